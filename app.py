@@ -1,0 +1,3 @@
+from dashboard import page
+
+page.start("Home", "See how a weighted graph clusters.")

@@ -1,0 +1,1 @@
+"""Figures: data in, a Plotly figure or an HTML page out."""

@@ -1,0 +1,133 @@
+"""Running engine calls in worker processes, so that no widget or page change interrupts them."""
+
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import cachetools
+import streamlit as st
+
+from dashboard import escape
+from engine.cache import call_key, size_in_bytes
+from engine.jobs import Job, State, WorkerPool
+
+R = TypeVar("R")
+
+WORKERS = 4
+SECONDS_BETWEEN_LOOKS = 0.4
+SESSION_CACHE_BYTES = 512 * 2**20
+
+
+@dataclass
+class Task:
+    """A job that the user started."""
+
+    job: Job
+    title: str
+    on_done: Callable[[Any], None]
+
+
+@st.cache_resource(show_spinner=False, on_release=WorkerPool.close)
+def pool() -> WorkerPool:
+    return WorkerPool(WORKERS)
+
+
+def start(
+    slot: str, title: str, on_done: Callable[[Any], None], function: Callable[..., Any], /, *args: Any, **kwargs: Any
+) -> None:
+    """Start a task in place of the slot's last one. `on_done` gets its result, on whichever page the user then is."""
+    if slot in tasks():
+        tasks()[slot].job.cancel()
+    tasks()[slot] = Task(pool().submit(function, *args, **kwargs), title, on_done)
+
+
+def tasks() -> dict[str, Task]:
+    """By slot: tasks under way, and failed ones until the slot is used again."""
+    return st.session_state.setdefault("tasks", {})
+
+
+def running(slot: str) -> bool:
+    return slot in tasks() and not tasks()[slot].job.wait(0)
+
+
+def failure(slot: str) -> Exception | None:
+    return tasks()[slot].job.error if slot in tasks() else None
+
+
+def collect() -> None:
+    """Hand over the results of tasks that have ended."""
+    for slot, task in list(tasks().items()):
+        if task.job.state in (State.DONE, State.CANCELLED):
+            del tasks()[slot]
+            if task.job.state is State.DONE:
+                task.on_done(task.job.result)
+
+
+def watch(slot: str, draw_partial: Callable[[Any], None] | None = None) -> None:
+    """Show the slot's task: its progress and a Stop button, or why it failed."""
+    if error := failure(slot):
+        show_error(error)
+    elif slot in tasks():
+        _progress(tasks()[slot].job, f"stop {slot}", draw_partial)
+
+
+def compute(title: str, function: Callable[..., R], /, *args: Any, patience: float = 1.0, **kwargs: Any) -> R | None:
+    """What a view needs, remembered by content. While it is under way, or if it failed, say so and return None.
+
+    A call that ends within `patience` seconds is simply returned. A new call under a title cancels the one before.
+    """
+    results = st.session_state.setdefault("computed", cachetools.LRUCache(SESSION_CACHE_BYTES, getsizeof=_size))
+    latest: dict[str, tuple[str, Job]] = st.session_state.setdefault("computing", {})
+    key = call_key(function, *args, **kwargs)
+    if key in results:
+        return results[key]
+    if title not in latest or latest[title][0] != key:
+        if title in latest:
+            latest[title][1].cancel()
+        latest[title] = key, pool().submit(function, *args, **kwargs)
+        latest[title][1].wait(patience)
+    job = latest[title][1]
+    if job.state is State.DONE:
+        results[key] = latest.pop(title)[1].result
+        return job.result
+    if job.error:
+        show_error(job.error)
+    else:
+        _waiting(job, title)
+    return None
+
+
+def show_error(error: Exception) -> None:
+    st.error(escape.markdown(error), icon=":material/error:")
+
+
+def scratch_folder() -> Path:
+    """This session's own folder, for uploads that workers must read. It goes when the session does."""
+    if "scratch" not in st.session_state:
+        st.session_state["scratch"] = tempfile.TemporaryDirectory(prefix="shoal-")
+    return Path(st.session_state["scratch"].name)
+
+
+def _size(value: Any) -> int:
+    return min(size_in_bytes(value), SESSION_CACHE_BYTES // 2)  # the largest results must still fit
+
+
+@st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
+def _progress(job: Job, key: str, draw_partial: Callable[[Any], None] | None) -> None:
+    if job.wait(0):
+        st.rerun()
+    step = job.step
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(min(step.fraction, 1.0), "Stopping" if job.cancelled_at else escape.markdown(step.message))
+        st.button("Stop", key=key, icon=":material/stop:", on_click=job.cancel)
+    if draw_partial and step.partial is not None:
+        draw_partial(step.partial)
+
+
+@st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
+def _waiting(job: Job, title: str) -> None:
+    if job.wait(0):
+        st.rerun()
+    st.progress(min(job.step.fraction, 1.0), title)

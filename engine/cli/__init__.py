@@ -1,0 +1,41 @@
+"""The `shoal` command. Each subcommand is a module with `add_arguments(parser)` and `run(arguments)`."""
+
+import argparse
+import importlib
+import sys
+from typing import NoReturn
+
+from engine.errors import InputError
+
+COMMANDS = {
+    "app": "open the dashboard",
+    "build": "turn vessel tracks, ratings or any graph file into an edge list",
+    "cluster": "cluster a graph and write the results",
+    "coarsen": "coarse-grain a graph and write its hierarchy",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = _Parser(prog="shoal", description="Explore how weighted graphs cluster.")
+    commands = parser.add_subparsers(required=True, metavar="command")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if argv[:1] == [name]:  # load only the libraries of the command that was asked for
+            module = importlib.import_module(f"engine.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except (InputError, OSError, MemoryError) as error:
+        print(f"shoal: {str(error) or 'There was not enough memory.'}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

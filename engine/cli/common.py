@@ -1,0 +1,57 @@
+"""What the subcommands share: flags made from settings, the graph argument and a progress bar."""
+
+import argparse
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+import engine
+from engine.graph import Graph
+from engine.progress import Progress, Step
+from engine.settings import Settings, specs
+
+
+def add_flags(parser: argparse.ArgumentParser, *classes: type[Settings]) -> None:
+    """One flag for each setting. A setting that several classes declare gets one flag."""
+    for name, spec in _merged(classes).items():
+        kind: dict[str, Any] = (
+            {"action": argparse.BooleanOptionalAction}
+            if spec.kind is bool
+            else {"type": spec.kind, "choices": spec.choices, "metavar": None if spec.choices else "VALUE"}
+        )
+        default = "" if spec.default is None else f" Default: {spec.default}."
+        text = (spec.help + default).replace("%", "%%")
+        parser.add_argument("--" + name.replace("_", "-"), default=argparse.SUPPRESS, help=text, **kind)
+
+
+def given(arguments: argparse.Namespace, *classes: type[Settings]) -> dict[str, Any]:
+    """The settings that the user typed."""
+    return {name: getattr(arguments, name) for name in _merged(classes) if name in arguments}
+
+
+def add_graph_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("graph", type=Path, help="An edge list or another graph file.")
+    parser.add_argument("--labels", type=Path, help="A node table with labels, names or attributes.")
+
+
+def load_graph(arguments: argparse.Namespace) -> Graph:
+    return engine.read_graph(arguments.graph, labels=arguments.labels)
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Shown only on a terminal."""
+    with tqdm(total=1.0, disable=None, leave=False, bar_format="{percentage:3.0f}% {bar:30} {desc}") as bar:
+
+        def show(step: Step) -> None:
+            bar.set_description_str(step.message, refresh=False)
+            bar.update(step.fraction - bar.n)
+
+        yield show
+
+
+def _merged(classes: tuple[type[Settings], ...]) -> dict[str, Any]:
+    return {name: spec for settings in classes for name, spec in specs(settings).items()}

@@ -1,0 +1,147 @@
+"""The one Graph type: undirected, positive weights, no self-loops, nodes in a canonical order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from engine.cache import fingerprint
+from engine.errors import InputError
+
+
+class Edges(NamedTuple):
+    """Each edge once, as node positions with source < target, sorted by source and then target."""
+
+    source: np.ndarray
+    target: np.ndarray
+    weight: np.ndarray
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """Make one with a `from_` method or a reader; they put the nodes in canonical order, whatever a file's was."""
+
+    adjacency: sparse.csr_array  # symmetric, float64, sorted indices, no stored zeros
+    ids: np.ndarray  # text
+    labels: np.ndarray | None = None  # text, or None where a node has no label; for scoring and colouring only
+    names: np.ndarray | None = None  # what to show in place of the ids, such as titles
+    attributes: pd.DataFrame | None = None  # one row a node, in the graph's order
+    planted_noise: np.ndarray | None = None  # true for each of `edges` that noise injection added
+    title: str = "Graph"
+    notes: tuple[str, ...] = ()  # what a user should know about how it was made
+
+    @classmethod
+    def from_edges(
+        cls, ids: Sequence[str] | np.ndarray, source: Any, target: Any, weight: Any, **parts: Any
+    ) -> "Graph":
+        """From rows whose `source` and `target` are positions in `ids`.
+
+        Repeated pairs add up and self-loops go. If every pair stands in both directions with equal weight it counts
+        once; otherwise the directions add up. `labels`, `names` and `attributes` are given in the order of `ids`.
+        """
+        ids = np.asarray(ids, dtype=object)
+        weight = np.asarray(weight, dtype=np.float64)
+        if not (np.isfinite(weight) & (weight >= 0)).all():
+            raise InputError("Weights must be finite and not negative.")
+        order = canonical_order(ids)
+        position = np.argsort(order).astype(np.int32)
+        directed = _summed(position[source], position[target], weight, len(ids))
+        mirrored = directed.T.tocsr()
+        adjacency = directed if (directed != mirrored).nnz == 0 else directed + mirrored
+        for name in ("labels", "names"):
+            if parts.get(name) is not None:
+                parts[name] = np.asarray(parts[name], dtype=object)[order]
+        if parts.get("attributes") is not None:
+            parts["attributes"] = parts["attributes"].iloc[order].reset_index(drop=True)
+        return cls(adjacency, ids[order], **parts)
+
+    @classmethod
+    def from_scipy(cls, matrix: Any, labels: Any = None, **parts: Any) -> "Graph":
+        """From a square matrix. The ids are "0", "1", ... in row order."""
+        entries = sparse.coo_array(matrix)
+        size = entries.shape[0]
+        if entries.shape != (size, size):
+            raise InputError(f"An adjacency matrix must be square, and this one has shape {entries.shape}.")
+        if labels is not None:
+            if len(labels) != size:
+                raise InputError(f"There are {len(labels):,} labels for {size:,} nodes.")
+            labels = [None if pd.isna(label) else str(label) for label in labels]
+        ids = [str(row) for row in range(size)]
+        return cls.from_edges(ids, entries.row, entries.col, entries.data, labels=labels, **parts)
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.ids)
+
+    @property
+    def n_edges(self) -> int:
+        return self.adjacency.nnz // 2
+
+    @property
+    def degrees(self) -> np.ndarray:
+        return np.diff(self.adjacency.indptr)
+
+    @property
+    def strengths(self) -> np.ndarray:
+        return self.adjacency.sum(axis=1)
+
+    @property
+    def display_names(self) -> np.ndarray:
+        return self.ids if self.names is None else self.names
+
+    @cached_property
+    def edges(self) -> Edges:
+        return edges_of(self.adjacency)
+
+    @cached_property
+    def components(self) -> np.ndarray:
+        """Each node's connected component, numbered from the largest."""
+        return numbered_by_size(csgraph.connected_components(self.adjacency, directed=False)[1])
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.adjacency, self.ids, self.labels, self.names, self.attributes, self.planted_noise)
+
+    def __repr__(self) -> str:
+        return f"Graph({self.title!r}, {self.n_nodes:,} nodes, {self.n_edges:,} edges)"
+
+
+def canonical_order(ids: np.ndarray) -> np.ndarray:
+    """Ids made of digits first, shortest first, so that 2 precedes 10; then the others by code point."""
+    keys = [(len(text) if text.isdigit() else np.inf, text) for text in ids]
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
+
+
+def entry_rows(matrix: sparse.csr_array) -> np.ndarray:
+    """The row of each stored entry."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=matrix.indices.dtype), np.diff(matrix.indptr))
+
+
+def edges_of(adjacency: sparse.csr_array) -> Edges:
+    rows = entry_rows(adjacency)
+    upper = rows < adjacency.indices
+    return Edges(rows[upper], adjacency.indices[upper], adjacency.data[upper])
+
+
+def induced(adjacency: sparse.csr_array, nodes: np.ndarray) -> sparse.csr_array:
+    """The adjacency among `nodes`, which are ascending positions."""
+    return adjacency if len(nodes) == adjacency.shape[0] else adjacency[nodes][:, nodes]
+
+
+def numbered_by_size(groups: np.ndarray) -> np.ndarray:
+    """The same grouping, numbered from 0 by falling size; among equals, by first member."""
+    _, first, inverse, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    return np.argsort(np.lexsort((first, -sizes)))[inverse]
+
+
+def _summed(source: np.ndarray, target: np.ndarray, weight: np.ndarray, size: int) -> sparse.csr_array:
+    kept = np.flatnonzero((source != target) & (weight > 0))
+    if (weight != np.rint(weight)).any():
+        # Sums of fractions depend on their order, so fix one that does not depend on the rows'.
+        kept = kept[np.lexsort((weight[kept], source[kept].astype(np.int64) * size + target[kept]))]
+    return sparse.csr_array((weight[kept], (source[kept], target[kept])), shape=(size, size))

@@ -1,0 +1,3 @@
+from engine.jobs.worker import main
+
+main()

@@ -1,0 +1,101 @@
+"""Settings are declared once, here as data: widgets, command-line flags and validation all read the declaration."""
+
+import dataclasses
+import difflib
+import functools
+import math
+import numbers
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from engine.errors import InputError
+
+
+@dataclass(frozen=True)
+class Spec:
+    name: str
+    kind: type  # bool, int, float or str
+    optional: bool
+    default: Any
+    label: str
+    help: str
+    low: float | None
+    high: float | None
+    step: float | None  # a number with a step is shown as a slider
+    choices: Mapping[str, str] | None  # value -> caption
+
+    def checked(self, value: Any) -> Any:
+        """The value as a plain Python one, or an `InputError` that says what is allowed."""
+        if value is None and self.optional:
+            return None
+        if not self._admits(value):
+            raise InputError(f"{self.name} must be {self.allowed}, not {value!r}.")
+        return self.kind(value)
+
+    @property
+    def allowed(self) -> str:
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        noun = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}[self.kind]
+        low = "" if self.low is None else f" from {self.low:,}"
+        high = "" if self.high is None else f" up to {self.high:,}"
+        return noun + low + high
+
+    def _admits(self, value: Any) -> bool:
+        if self.kind in (bool, str):
+            return isinstance(value, self.kind) and (not self.choices or value in self.choices)
+        number: Any = numbers.Integral if self.kind is int else numbers.Real
+        if isinstance(value, bool) or not isinstance(value, number) or not math.isfinite(value):
+            return False
+        return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
+
+
+def setting(
+    default: Any,
+    label: str,
+    help: str,
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    step: float | None = None,
+    choices: Mapping[str, str] | None = None,
+) -> Any:
+    """Declare one field of a `Settings` dataclass."""
+    declared = {"label": label, "help": help, "low": low, "high": high, "step": step, "choices": choices}
+    return dataclasses.field(default=default, metadata=declared)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Base of every frozen settings dataclass. An instance that exists is valid."""
+
+    def __post_init__(self) -> None:
+        for name, spec in specs(type(self)).items():
+            object.__setattr__(self, name, spec.checked(getattr(self, name)))
+
+    @classmethod
+    def of(cls, **values: Any) -> Self:
+        """Like the constructor, but an unknown name is refused as a user's slip."""
+        for name in values.keys() - specs(cls).keys():
+            near = difflib.get_close_matches(name, specs(cls), n=1)
+            raise InputError(f"There is no setting called {name}." + (f" Did you mean {near[0]}?" if near else ""))
+        return cls(**values)
+
+    def as_dict(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+
+@functools.cache
+def specs(settings: type) -> dict[str, Spec]:
+    hints = typing.get_type_hints(settings)
+    declared = {}
+    for field in dataclasses.fields(settings):
+        kinds = typing.get_args(hints[field.name]) or (hints[field.name],)
+        declared[field.name] = Spec(field.name, kinds[0], type(None) in kinds, field.default, **field.metadata)
+    return declared
+
+
+def seed_setting() -> Any:
+    return setting(0, "Seed", "The same seed gives the same result.", low=0, high=2**31 - 1)
