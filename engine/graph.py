@@ -34,6 +34,10 @@ class Graph:
     planted_noise: np.ndarray | None = None  # true for each of `edges` that noise injection added
     title: str = "Graph"
     notes: tuple[str, ...] = ()  # what a user should know about how it was made
+    recipe: dict[str, Any] | None = None  # how `sources.from_recipe` rebuilds a built-in graph; plain JSON values
+    report: pd.DataFrame | None = None  # what an import read, dropped and merged: what, count, examples
+    tracks: pd.DataFrame | None = None  # of vessels: node, window, time, lat, lon; one fix a vessel and window
+    encounter_km: float | None = None  # vessels this close in one window of `tracks` met
 
     @classmethod
     def from_edges(

@@ -1,0 +1,120 @@
+"""The built-in graphs, and recipes that rebuild them."""
+
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from engine.errors import InputError
+from engine.graph import Graph
+from engine.settings import Settings, seed_setting, setting
+from engine.sources.noise import NoiseSettings, add_noise
+
+
+def _nodes(default: int, high: int) -> Any:
+    return setting(default, "Nodes", "How many nodes the graph has.", low=10, high=high)
+
+
+@dataclass(frozen=True)
+class TrafficSettings(Settings):
+    nodes: int = _nodes(800, 3_000)
+    roaming: float = setting(
+        0.3, "Roaming", "How often a vessel lands away from home. More blurs the ports.", low=0, high=1, step=0.05
+    )
+    seed: int = seed_setting()
+
+
+@dataclass(frozen=True)
+class PlantedSettings(Settings):
+    nodes: int = _nodes(600, 2_000_000)
+    clusters: int = setting(4, "Clusters", "How many equal groups are planted.", low=2, high=1_000)
+    degree: int = setting(16, "Mean degree", "About how many neighbours a node has.", low=1, high=1_000)
+    mixing: float = setting(0.35, "Mixing", "The share of edges that join two groups.", low=0, high=1, step=0.05)
+    contrast: float = setting(
+        2.0, "Weight contrast", "How many times heavier edges are within groups.", low=1, high=10, step=0.5
+    )
+    seed: int = seed_setting()
+
+
+@dataclass(frozen=True)
+class WattsStrogatzSettings(Settings):
+    nodes: int = _nodes(1_000, 200_000)
+    neighbours: int = setting(4, "Neighbours", "Each node's neighbours on the ring; an even number.", low=2, high=50)
+    rewiring: float = setting(0.1, "Rewiring", "The chance that an edge is moved at random.", low=0, high=1, step=0.01)
+    seed: int = seed_setting()
+
+
+@dataclass(frozen=True)
+class ErdosRenyiSettings(Settings):
+    nodes: int = _nodes(1_000, 200_000)
+    probability: float = setting(0.05, "Edge probability", "The chance that a pair is linked.", low=0, high=1)
+    seed: int = seed_setting()
+
+
+@dataclass(frozen=True)
+class BarabasiAlbertSettings(Settings):
+    nodes: int = _nodes(1_000, 200_000)
+    links: int = setting(3, "Links", "How many earlier nodes each new node links to.", low=1, high=25)
+    seed: int = seed_setting()
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    description: str
+    settings: type[Settings]
+    builder: str  # module:function within this package; named, so that listing the examples loads none of them
+
+
+EXAMPLES = {
+    "vessels": Example(
+        "Simulated vessel traffic",
+        "Simulated fishing boats from four ports of very unequal size, linked by how often they meet.",
+        TrafficSettings,
+        "vessels.simulation:traffic",
+    ),
+    "karate": Example(
+        "Karate club",
+        "Zachary's 34 club members, labelled by the side they took in a split.",
+        Settings,
+        "generators:karate",
+    ),
+    "les_miserables": Example(
+        "Les Misérables", "Knuth's 77 characters, linked by shared chapters.", Settings, "generators:les_miserables"
+    ),
+    "planted": Example(
+        "Planted partition", "Equal groups with more and heavier edges inside.", PlantedSettings, "generators:planted"
+    ),
+    "watts_strogatz": Example(
+        "Watts–Strogatz", "A small world: a ring with shortcuts.", WattsStrogatzSettings, "generators:watts_strogatz"
+    ),
+    "erdos_renyi": Example(
+        "Erdős–Rényi", "Pairs linked at random, with no clusters to find.", ErdosRenyiSettings, "generators:erdos_renyi"
+    ),
+    "barabasi_albert": Example(
+        "Barabási–Albert", "Growth that favours hubs.", BarabasiAlbertSettings, "generators:barabasi_albert"
+    ),
+}
+
+
+def example_graph(name: str, /, **settings: Any) -> Graph:
+    """One of `EXAMPLES`."""
+    return from_recipe({"example": name, "settings": settings})
+
+
+def from_recipe(recipe: Mapping[str, Any]) -> Graph:
+    """Rebuild a built-in graph from its `recipe`, which may have come from anywhere."""
+    if not isinstance(recipe, Mapping) or not recipe.keys() <= {"example", "settings", "noise", "noise_seed"}:
+        raise InputError("A recipe holds example, settings, noise and noise_seed, and nothing else.")
+    name, given = recipe.get("example"), recipe.get("settings", {})
+    if not isinstance(name, str) or name not in EXAMPLES:
+        raise InputError(f"There is no example called {name}. Choose one of {', '.join(EXAMPLES)}.")
+    if not isinstance(given, Mapping) or not all(isinstance(key, str) for key in given):
+        raise InputError("A recipe's settings must be names with values.")
+    example = EXAMPLES[name]
+    settings = example.settings.of(**given)
+    noise = NoiseSettings(recipe.get("noise", 0.0), recipe.get("noise_seed", 0))
+    graph = pkgutil.resolve_name(f"{__package__}.{example.builder}")(**settings.as_dict())
+    whole = {"example": name, "settings": settings.as_dict(), "noise": noise.rate, "noise_seed": noise.seed}
+    graph = replace(graph, title=example.title, recipe=whole)
+    return add_noise(graph, noise.rate, noise.seed) if noise.rate else graph

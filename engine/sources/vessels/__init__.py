@@ -1,0 +1,1 @@
+"""From position reports to a graph of encounters."""
