@@ -1,0 +1,1 @@
+"""CeeGCN: contraction, weight-aware entmax attention, fuzzy c-means and their training."""

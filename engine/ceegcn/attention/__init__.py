@@ -1,0 +1,37 @@
+"""Sparse attention over each node's neighbourhood (Eq. 3 to 8 of the paper), for head t:
+
+    p[i, ·, t] = α-entmax over z of (keys[i, :, t] · keys[z, :, t] + bias[i, z])
+    mixed[i, t] = Σ_z p[i, z, t] · values[z]
+
+Heads share their values: W₂ is linear, so applying it after the sum gives Eq. 8 and gathers an eighth of the memory.
+"""
+
+import importlib
+import importlib.util
+
+import torch
+
+from engine.ceegcn.attention import fused
+from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
+
+__all__ = ["Neighbourhoods", "attend", "default_path"]
+
+
+def attend(
+    keys: torch.Tensor, values: torch.Tensor, hoods: Neighbourhoods, alpha: float, path: str | None = None
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """keys (nodes, 8, heads) and values (nodes, width) give mixed (nodes, heads, width) and p (entries, heads).
+
+    `path` is "cpu", "gpu" or "plain". The width is a multiple of 32. No gradient flows back through p.
+    """
+    path = path or default_path(keys.device)
+    module = importlib.import_module(f"{__name__}.{path}")  # each path has a slow import of its own
+    if path == "plain":
+        return module.attend(keys, values, hoods, alpha)
+    return fused.attend(module, keys, values, hoods, alpha)
+
+
+def default_path(device: torch.device) -> str:
+    if device.type == "cpu":
+        return "cpu"
+    return "gpu" if device.type == "cuda" and importlib.util.find_spec("triton") else "plain"

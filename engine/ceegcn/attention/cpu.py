@@ -1,0 +1,214 @@
+"""The fused CPU kernels. The eight heads of an entry share one vector, and no entries × heads × width array exists."""
+
+import threading
+from typing import Any
+
+import numba
+import numpy as np
+import torch
+from numba import njit, prange
+
+from engine.ceegcn.attention.lanes import (
+    any_above, exp, fma, fold, full, load, log, maximum, repeat, row_sums, store, where_above,
+)  # fmt: skip
+from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
+from engine.ceegcn.attention.shape import HEADS, KEY_WIDTH, MOST_STEPS, TOLERANCE, VALUE_BLOCK
+
+KEYS = HEADS * KEY_WIDTH
+MIXED = HEADS * VALUE_BLOCK
+PAIR = 2 * HEADS  # two entries fill a 512-bit register
+RUN = 256 * PAIR  # sums restart this often, or a hub's small terms would vanish beside its total
+ROW_COST = 12  # what a row costs beyond its entries, in entries
+
+_one_at_a_time = threading.Lock()  # Numba's fallback threading layer aborts on concurrent calls
+_helper = njit(forceinline=True, error_model="numpy")
+_kernel = njit(cache=True, parallel=True, nogil=True, error_model="numpy")
+
+
+def forward(hoods: Neighbourhoods, a: float, *tensors: torch.Tensor) -> None:
+    _launch(_forward, hoods, np.float32(a), hoods.bias, *tensors)
+
+
+def backward_scores(hoods: Neighbourhoods, a: float, *tensors: torch.Tensor) -> None:
+    _launch(_backward_scores, hoods, np.float32(a), *tensors)
+
+
+def backward_inputs(hoods: Neighbourhoods, *tensors: torch.Tensor) -> None:
+    _launch(_backward_inputs, hoods, hoods.reverse, *tensors)
+
+
+def _launch(kernel: Any, hoods: Neighbourhoods, *arguments: Any) -> None:
+    threads = min(torch.get_num_threads(), numba.config.NUMBA_NUM_THREADS)
+    starts, plan = hoods.starts.numpy(), f"cpu {threads}"
+    if plan not in hoods.plans:  # runs of rows with equal work, one for each thread
+        work = starts + ROW_COST * np.arange(len(starts))
+        hoods.plans[plan] = np.searchsorted(work, np.linspace(0, work[-1], threads + 1))
+    arrays = (item.detach().numpy() if isinstance(item, torch.Tensor) else item for item in arguments)
+    with _one_at_a_time:
+        numba.set_num_threads(threads)
+        kernel(hoods.plans[plan], starts, hoods.columns.numpy(), *arrays)
+
+
+@_helper
+def _entmax(scores: Any, weights: Any, size: int, top: Any, mean: Any, a: float) -> Any:
+    """Fill `weights` with each head's w (see `shape`) and return their sums."""
+    store(scores, size * HEADS, full(-1e30, HEADS))  # an odd row's last pair
+    r = maximum(1.0 / (exp(log(full(size, HEADS)) * -a) - (mean - top) * a), 1.0)
+    total = r
+    for _ in range(MOST_STEPS):
+        totals, slopes, scale = full(0.0, PAIR), full(0.0, PAIR), r * a
+        for run in range(0, size * HEADS, RUN):
+            run_total, run_slope = full(0.0, PAIR), full(0.0, PAIR)
+            for at in range(run, min(run + RUN, size * HEADS), PAIR):
+                x = (load(scores, at, PAIR) - top) * scale
+                y = maximum(x + 1.0, 1e-20)
+                inverse = 1.0 / y
+                log1p = fma(x - (y - 1.0), inverse, log(y))  # the first term restores what rounding 1 + x lost
+                w = where_above(x, -1.0, exp(log1p * (1 / a)))
+                store(weights, at, w)
+                run_total, run_slope = run_total + w, fma(w, inverse, run_slope)
+            totals, slopes = totals + run_total, slopes + run_slope
+        total = fold(totals, HEADS)
+        step = total / fold(slopes, HEADS) * (1.0 - r * exp(log(total) * -a))
+        if not any_above(step, TOLERANCE):
+            break
+        r = r / (1.0 - step)
+    return total
+
+
+@_helper
+def _forward_rows(
+    first: int,
+    last: int,
+    starts: Any,
+    columns: Any,
+    a: float,
+    bias: Any,
+    keys: Any,
+    values: Any,
+    attention: Any,
+    mixed: Any,
+) -> None:
+    width = values.shape[1]
+    longest = 0
+    for row in range(first, last):
+        longest = max(longest, starts[row + 1] - starts[row])
+    scores = np.empty((longest + 1) * HEADS, np.float32)
+    weights = np.empty((longest + 1) * HEADS, np.float32)
+    for row in range(first, last):
+        start, end = starts[row], starts[row + 1]
+        own, top, total = load(keys, row * KEYS, KEYS), full(-np.inf, HEADS), full(0.0, HEADS)
+        for entry in range(start, end):
+            score = fold(own * load(keys, columns[entry] * KEYS, KEYS), HEADS) + bias[entry]
+            store(scores, (entry - start) * HEADS, score)
+            top, total = maximum(top, score), total + score
+        share = 1.0 / _entmax(scores, weights, end - start, top, total / (end - start), a)
+        for block in range(0, width, VALUE_BLOCK):
+            sums = full(0.0, MIXED)
+            for entry in range(start, end):
+                p = load(weights, (entry - start) * HEADS, HEADS) * share
+                store(attention, entry * HEADS, p)
+                if any_above(p, 0.0):
+                    sums = fma(repeat(p, VALUE_BLOCK), load(values, columns[entry] * width + block, VALUE_BLOCK), sums)
+            store(mixed, (row * width + block) * HEADS, sums)
+
+
+@_helper
+def _score_rows(
+    first: int, last: int, starts: Any, columns: Any, a: float, values: Any, attention: Any, d_mixed: Any, d_scores: Any
+) -> None:
+    """de = g·dp − g·Σ(g·dp) / Σg, with g = p^(2−α) on the support."""
+    width = values.shape[1]
+    longest = 0
+    for row in range(first, last):
+        longest = max(longest, starts[row + 1] - starts[row])
+    d_attention = np.empty(longest * HEADS, np.float32)
+    for row in range(first, last):
+        start, end = starts[row], starts[row + 1]
+        for at in range(0, (end - start) * HEADS, HEADS):
+            store(d_attention, at, full(0.0, HEADS))
+        for block in range(0, width, VALUE_BLOCK):
+            d_own = load(d_mixed, (row * width + block) * HEADS, MIXED)
+            for entry in range(start, end):
+                if any_above(load(attention, entry * HEADS, HEADS), 0.0):
+                    dp = row_sums(d_own * load(values, columns[entry] * width + block, VALUE_BLOCK), HEADS)
+                    store(d_attention, (entry - start) * HEADS, dp + load(d_attention, (entry - start) * HEADS, HEADS))
+        total, weighted = full(0.0, HEADS), full(0.0, HEADS)
+        for entry in range(start, end):
+            p = load(attention, entry * HEADS, HEADS)
+            g = where_above(p, 0.0, exp(log(maximum(p, 1e-35)) * (1 - a)))
+            store(d_scores, entry * HEADS, g)
+            total, weighted = total + g, fma(g, load(d_attention, (entry - start) * HEADS, HEADS), weighted)
+        mean = weighted / total
+        for entry in range(start, end):
+            centred = load(d_attention, (entry - start) * HEADS, HEADS) - mean
+            store(d_scores, entry * HEADS, load(d_scores, entry * HEADS, HEADS) * centred)
+
+
+@_helper
+def _input_rows(
+    first: int,
+    last: int,
+    starts: Any,
+    columns: Any,
+    reverse: Any,
+    keys: Any,
+    attention: Any,
+    d_mixed: Any,
+    d_scores: Any,
+    d_keys: Any,
+    d_values: Any,
+) -> None:
+    """Each row gathers over its reversed entries, so no two threads write to one place."""
+    width = d_values.shape[1]
+    for row in range(first, last):
+        start, end = starts[row], starts[row + 1]
+        d_own = full(0.0, KEYS)
+        for entry in range(start, end):
+            both = load(d_scores, entry * HEADS, HEADS) + load(d_scores, reverse[entry] * HEADS, HEADS)
+            d_own = fma(both, load(keys, columns[entry] * KEYS, KEYS), d_own)
+        store(d_keys, row * KEYS, d_own)
+        for block in range(0, width, VALUE_BLOCK):
+            sums = full(0.0, MIXED)
+            for entry in range(start, end):
+                p = load(attention, reverse[entry] * HEADS, HEADS)
+                if any_above(p, 0.0):
+                    sums = fma(
+                        repeat(p, VALUE_BLOCK), load(d_mixed, (columns[entry] * width + block) * HEADS, MIXED), sums
+                    )
+            store(d_values, row * width + block, fold(sums, VALUE_BLOCK))
+
+
+@_kernel
+def _forward(
+    runs: Any, starts: Any, columns: Any, a: float, bias: Any, keys: Any, values: Any, attention: Any, mixed: Any
+) -> None:
+    for run in prange(len(runs) - 1):
+        _forward_rows(runs[run], runs[run + 1], starts, columns, a, bias, keys, values, attention, mixed)
+
+
+@_kernel
+def _backward_scores(
+    runs: Any, starts: Any, columns: Any, a: float, values: Any, attention: Any, d_mixed: Any, d_scores: Any
+) -> None:
+    for run in prange(len(runs) - 1):
+        _score_rows(runs[run], runs[run + 1], starts, columns, a, values, attention, d_mixed, d_scores)
+
+
+@_kernel
+def _backward_inputs(
+    runs: Any,
+    starts: Any,
+    columns: Any,
+    reverse: Any,
+    keys: Any,
+    attention: Any,
+    d_mixed: Any,
+    d_scores: Any,
+    d_keys: Any,
+    d_values: Any,
+) -> None:
+    for run in prange(len(runs) - 1):
+        _input_rows(
+            runs[run], runs[run + 1], starts, columns, reverse, keys, attention, d_mixed, d_scores, d_keys, d_values
+        )
