@@ -1,0 +1,152 @@
+"""The two ends of a connected coarse graph's spectrum. Vectors are unit rows, in the symmetric Laplacian's terms."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import linalg
+from threadpoolctl import ThreadpoolController
+
+from engine.errors import InputError
+from engine.hierarchy.laplacian import Laplacian
+
+ACCURACY = 1e-6  # the relative residual; an eigenvalue's own error is at most that, and usually near its square
+MAX_ROUNDS = 5_000
+UNRESOLVED = (
+    "The low eigenvalues could not be computed to six digits: the weights span too many orders of magnitude. "
+    "Drop the lightest edges or take logarithms of the weights."
+)
+
+# The dense work here is on thin matrices, where BLAS threads cost more than they give.
+_one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
+
+
+@_one_thread
+def lowest(laplacian: Laplacian, count: int, accuracy: float = ACCURACY) -> tuple[np.ndarray, np.ndarray]:
+    """λ₂, λ₃, ... and their vectors, at most `count`, by Davidson's method on a block, so repeated ones are found."""
+    count = min(count, laplacian.size - 1)
+    space = _SearchSpace(laplacian, capacity=min(4 * count + 16, laplacian.size - 1))
+    space.extend([laplacian.roughly_solve(space.random_direction()) for _ in range(count)])
+    previous = np.empty((0, 0))
+    for _ in range(MAX_ROUNDS):
+        ritz = space.ritz_coefficients()
+        vectors = ritz[:count] @ space.basis
+        values, corrections = np.empty(count), []
+        for row, vector in enumerate(vectors):
+            image = laplacian.times(vector)
+            values[row] = vector @ image
+            residual = space.without_null(image - values[row] * vector)
+            correction = laplacian.roughly_solve(residual)
+            # Measured through the inverse, a residual bounds the relative error, however small the eigenvalue.
+            if not residual @ correction <= accuracy**2 * values[row]:
+                corrections.append(correction)
+        if not corrections or len(space.basis) == laplacian.size - 1:
+            order = np.argsort(values)
+            return values[order] * laplacian.unit, vectors[order]
+        if len(space.basis) + len(corrections) > space.capacity < laplacian.size - 1:
+            # Keeping the round before's vectors too preserves the momentum of a conjugate gradient.
+            kept = np.vstack([ritz[: count + 5], np.pad(previous, ((0, 0), (0, len(ritz) - previous.shape[1])))])
+            space.restart(np.linalg.qr(kept.T).Q.T)
+            previous = np.eye(count)
+        else:
+            previous = ritz[:count]
+        space.extend(corrections)
+    raise InputError(UNRESOLVED)
+
+
+@_one_thread
+def highest(laplacian: Laplacian) -> float:
+    return _top_of_krylov_space(laplacian, ACCURACY)[0] * laplacian.unit
+
+
+@_one_thread
+def highest_vector(laplacian: Laplacian, accuracy: float) -> np.ndarray:
+    """The recurrence is run a second time, which spares storing its vectors."""
+    coefficients = _top_of_krylov_space(laplacian, accuracy)[1]
+    vector = np.zeros(laplacian.size)
+    for coefficient, (direction, _, _) in zip(coefficients, _lanczos(laplacian), strict=False):
+        vector += coefficient * direction
+    return vector / np.linalg.norm(vector)
+
+
+class _SearchSpace:
+    """Orthonormal rows, all orthogonal to the null vector, and the Laplacian projected on them."""
+
+    def __init__(self, laplacian: Laplacian, capacity: int) -> None:
+        self.capacity, self._laplacian, self._used = capacity, laplacian, 0
+        self._rows = np.empty((capacity + 1, laplacian.size))
+        self._rows[0] = laplacian.root_sizes / np.linalg.norm(laplacian.root_sizes)
+        self._projected = np.zeros((capacity, capacity))  # the lower triangle
+        self._random = np.random.default_rng(0)
+
+    @property
+    def basis(self) -> np.ndarray:
+        return self._rows[1 : self._used + 1]
+
+    def without_null(self, vector: np.ndarray) -> np.ndarray:
+        return vector - (self._rows[0] @ vector) * self._rows[0]
+
+    def random_direction(self) -> np.ndarray:
+        return self.without_null(self._random.standard_normal(self._laplacian.size))
+
+    def extend(self, vectors: list[np.ndarray]) -> None:
+        for vector in vectors[: self.capacity - self._used]:
+            self._append(self._orthonormal(vector))
+
+    def restart(self, coefficients: np.ndarray) -> None:
+        kept, self._used = coefficients @ self.basis, 0
+        for vector in kept:
+            self._append(vector)
+
+    def ritz_coefficients(self) -> np.ndarray:
+        """Rows, lowest first. The Cholesky factor has the root of the eigenvalues' range, so tiny ones survive."""
+        projected = self._projected[: self._used, : self._used]
+        try:
+            factor = np.linalg.cholesky(projected + 1e-14 * np.diag(projected.diagonal()))
+            return np.linalg.svd(factor).U.T[::-1]
+        except np.linalg.LinAlgError:
+            raise InputError(UNRESOLVED) from None
+
+    def _append(self, vector: np.ndarray) -> None:
+        self._used += 1
+        self._rows[self._used] = vector
+        self._projected[self._used - 1, : self._used] = self.basis @ self._laplacian.times(vector)
+
+    def _orthonormal(self, vector: np.ndarray) -> np.ndarray:
+        known = self._rows[: self._used + 1]
+        for _ in range(4):  # a pass that cancels most of the vector leaves rounding errors, so it is repeated
+            before = np.linalg.norm(vector)
+            vector = vector - (known @ vector) @ known
+            if (after := np.linalg.norm(vector)) > 0.1 * before:
+                return vector / after
+        return self._orthonormal(self.random_direction())
+
+
+def _lanczos(laplacian: Laplacian) -> Iterator[tuple[np.ndarray, float, float]]:
+    """Each Krylov vector, with its diagonal and off-diagonal entry of the tridiagonal matrix."""
+    earlier, following = np.zeros(laplacian.size), np.random.default_rng(0).standard_normal(laplacian.size)
+    beta = float(np.linalg.norm(following))
+    while True:
+        vector = following / beta
+        following = laplacian.times(vector) - beta * earlier
+        alpha = float(vector @ following)
+        following -= alpha * vector
+        earlier, beta = vector, float(np.linalg.norm(following))
+        yield vector, alpha, beta
+
+
+def _top_of_krylov_space(laplacian: Laplacian, accuracy: float) -> tuple[float, np.ndarray]:
+    """The largest Ritz value and its coefficients. Without restarts, even a path's crowded top end is reached."""
+    # After this many steps the value is within `accuracy` whatever the gaps, but for a chance of about 1e-7 √n
+    # (Kuczyński and Woźniakowski), although the residual may not yet show it.
+    enough = round(8 / accuracy**0.5)
+    alphas, betas, next_look = [], [], 8
+    for steps, (_, alpha, beta) in enumerate(itertools.islice(_lanczos(laplacian), enough), 1):
+        alphas.append(alpha)
+        betas.append(beta)
+        if steps in (next_look, enough) or beta <= 1e-8 * alpha:
+            next_look = steps + 4 + steps // 10
+            values, vectors = linalg.eigh_tridiagonal(alphas, betas[:-1], select="i", select_range=(steps - 1,) * 2)
+            if beta * abs(vectors[-1, 0]) <= accuracy / 100 * values[0]:
+                break
+    return values[0], vectors[:, 0]

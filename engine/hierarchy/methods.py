@@ -1,0 +1,82 @@
+"""The ways to build a tree. Each takes an adjacency and settings, and returns a linkage matrix."""
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster import hierarchy
+
+from engine.cache import stage
+from engine.errors import InputError
+from engine.hierarchy import eigen
+from engine.hierarchy.coarse import CoarseGraph
+from engine.hierarchy.jaccard import jaccard_distances
+from engine.hierarchy.laplacian import Laplacian
+from engine.hierarchy.settings import MAX_PAIRWISE_NODES, HierarchySettings
+from engine.hierarchy.ward import ward
+from engine.progress import Progress, Step, silent
+
+VECTOR_ACCURACY = 1e-4  # merging needs far less than the eigenvalues that are reported
+
+
+def build_merges(adjacency: sparse.csr_array, settings: HierarchySettings, progress: Progress = silent) -> np.ndarray:
+    if adjacency.shape[0] < 2:
+        return np.empty((0, 4))
+    if settings.method == "hccg":
+        return _hccg(adjacency, settings.jaccard, settings.linkage, progress=progress)
+    if settings.method == "spectral":
+        return _spectral(adjacency, settings.low_eigenvalues, progress=progress)
+    return _random(adjacency.shape[0], settings.seed)
+
+
+def check_pairwise(title: str, size: int) -> None:
+    if size > MAX_PAIRWISE_NODES:
+        raise InputError(
+            f"{title} compares all pairs of nodes and takes at most {MAX_PAIRWISE_NODES:,}; this graph has {size:,}. "
+            'Use the spectral hierarchy (method "spectral"), which has no such limit.'
+        )
+
+
+@stage
+def spectral_points(adjacency: sparse.csr_array, low_count: int) -> np.ndarray:
+    """Each node's entries in the eigenvectors to keep, scaled by what blurring them would cost.
+
+    Replacing a unit eigenvector by its group means leaves an error e. That lowers λ_max by a share of about |e|², and
+    raises a low eigenvalue λ by a share of about |e|² × strength / λ.
+    """
+    laplacian = Laplacian(CoarseGraph.of(adjacency))
+    values, vectors = eigen.lowest(laplacian, low_count, VECTOR_ACCURACY)
+    strengths = vectors**2 @ adjacency.sum(axis=1)  # of the nodes where each vector lives
+    scales = np.sqrt(np.maximum(strengths / values, 1))
+    return np.column_stack([vectors.T * scales, eigen.highest_vector(laplacian, VECTOR_ACCURACY)])
+
+
+@stage
+def _hccg(adjacency: sparse.csr_array, jaccard: str, linkage: str, progress: Progress) -> np.ndarray:
+    check_pairwise("HCCG", adjacency.shape[0])
+    progress(Step(0.0, "Comparing neighbours"))
+    distances = jaccard_distances(adjacency, jaccard)
+    progress(Step(0.3, "Merging groups"))
+    return hierarchy.linkage(distances, linkage)
+
+
+@stage
+def _spectral(adjacency: sparse.csr_array, low_count: int, progress: Progress) -> np.ndarray:
+    progress(Step(0.0, "Finding eigenvectors"))
+    points = spectral_points(adjacency, low_count)
+    progress(Step(0.7, "Merging groups"))
+    return ward(points)
+
+
+def _random(size: int, seed: int) -> np.ndarray:
+    """Each step merges two groups drawn with equal chances. The height is the share of merges done."""
+    groups, rows = [(leaf, 1) for leaf in range(size)], []
+
+    def take(draw: float) -> tuple[int, int]:
+        place = int(draw * len(groups))
+        groups[place], groups[-1] = groups[-1], groups[place]
+        return groups.pop()
+
+    for step, draws in enumerate(np.random.default_rng(seed).random((size - 1, 2))):
+        (left, left_count), (right, right_count) = map(take, draws)
+        rows.append((left, right, (step + 1) / (size - 1), left_count + right_count))
+        groups.append((size + step, left_count + right_count))
+    return np.array(rows)

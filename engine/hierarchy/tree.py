@@ -1,0 +1,135 @@
+"""A hierarchy over one connected component, and what can be asked of it."""
+
+import bisect
+import numbers
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from engine.cache import fingerprint
+from engine.errors import InputError
+from engine.graph import Graph, edges_of, induced
+from engine.hierarchy.coarse import CoarseGraph
+from engine.hierarchy.merges import cut, newick
+from engine.hierarchy.settings import MEASURES, HierarchySettings, ToleranceSettings
+from engine.progress import Progress, Step, silent
+
+CURVE_POINTS = 20
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Hierarchy:
+    """Made by `coarsen`. Methods import the eigen-solver when called, so that holding a tree loads no Numba."""
+
+    graph: Graph
+    settings: HierarchySettings
+    nodes: np.ndarray  # the component's positions in the graph; leaf i of the tree is nodes[i]
+    merges: np.ndarray  # SciPy's linkage format
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        left_out = self.graph.n_nodes - self.n_nodes
+        note = (
+            f"The graph has {self.graph.components.max() + 1:,} components, so its λ₂ is 0. The hierarchy covers one "
+            f"of them, with {self.n_nodes:,} nodes; the other nodes ({left_out:,}) are in group -1."
+        )
+        return (note,) if left_out else ()
+
+    @cached_property
+    def adjacency(self) -> sparse.csr_array:
+        return induced(self.graph.adjacency, self.nodes)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.graph, self.settings)
+
+    def leaf_groups(self, size: int) -> np.ndarray:
+        """The group of each of `nodes`, when there are exactly `size` groups."""
+        if isinstance(size, bool) or not isinstance(size, numbers.Integral) or not 1 <= size <= self.n_nodes:
+            limit = f"The size must be a whole number from 1 to {self.n_nodes:,}, not {size!r}."
+            raise InputError(" ".join([limit, *self.notes]))
+        return cut(self.merges, size)
+
+    def groups(self, size: int) -> np.ndarray:
+        """The group of each of the graph's nodes; -1 outside the component."""
+        groups = np.full(self.graph.n_nodes, -1)
+        groups[self.nodes] = self.leaf_groups(size)
+        return groups
+
+    def membership(self, size: int) -> pd.DataFrame:
+        graph = self.graph
+        columns = {"node": graph.ids, "group": self.groups(size), "name": graph.names, "label": graph.labels}
+        return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+
+    def coarse_graph(self, size: int) -> CoarseGraph:
+        return CoarseGraph.of(self.adjacency, self.leaf_groups(size))
+
+    def connected_groups(self, size: int) -> int:
+        """How many groups are in one piece by their own edges. A single node is."""
+        groups = self.leaf_groups(size)
+        source, target, weight = edges_of(self.adjacency)
+        inside = groups[source] == groups[target]
+        inner = sparse.coo_array((weight[inside], (source[inside], target[inside])), shape=self.adjacency.shape)
+        one_per_piece = np.unique(csgraph.connected_components(inner, directed=False)[1], return_index=True)[1]
+        return int((np.bincount(groups[one_per_piece]) == 1).sum())
+
+    def spectrum(self, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
+        """A row for each size: size, lambda_2, lambda_max and ratio (R). By default, 20 sizes from 2 to all."""
+        from engine.hierarchy.spectrum import measures
+
+        wanted, rows = list(curve_sizes(self.n_nodes) if sizes is None else sizes), []
+        for done, size in enumerate(wanted):
+            progress(Step(done / len(wanted), "Computing eigenvalues"))
+            rows.append({"size": size, **measures(self.adjacency, self.leaf_groups(size))})
+        return pd.DataFrame(rows, columns=["size", *MEASURES])
+
+    def curves(self, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
+        """`spectrum`, with the relative errors lambda_2_error, lambda_max_error and ratio_error."""
+        from engine.hierarchy.spectrum import with_errors
+
+        return with_errors(self.spectrum(sizes, progress), self.adjacency)
+
+    def low_spectrum(self, size: int, count: int = 10) -> np.ndarray:
+        """λ₂, λ₃, ... at that size: `count` of them, or all that there are."""
+        from engine.hierarchy.spectrum import low_end
+
+        if not isinstance(count, numbers.Integral) or count < 1:
+            raise InputError(f"count must be a whole number from 1, not {count!r}.")
+        return low_end(self.adjacency, self.leaf_groups(size), count).copy()
+
+    def smallest(self, keep: str = "lambda_2", percent: float = 5.0, progress: Progress = silent) -> int:
+        """The smallest size that keeps lambda_2, lambda_max or ratio within `percent` of the original's.
+
+        Along one tree each error only grows as the graph shrinks, so bisection is exact.
+        """
+        tolerance = ToleranceSettings(keep, percent)
+        tried: list[int] = []
+
+        def is_kept(size: int) -> bool:
+            progress(Step(len(tried) / self.n_nodes.bit_length(), "Narrowing down the size"))
+            tried.append(size)
+            return abs(self.curves([size])[f"{keep}_error"][0]) <= tolerance.percent / 100
+
+        return bisect.bisect_left(range(self.n_nodes), True, lo=2, key=is_kept)
+
+    def newick(self) -> str:
+        return newick(self.merges, self.graph.ids[self.nodes])
+
+    def __repr__(self) -> str:
+        return f"Hierarchy({self.settings.method!r}, {self.n_nodes:,} of {self.graph.n_nodes:,} nodes)"
+
+
+def curve_sizes(n_nodes: int) -> list[int]:
+    """From 2 to all, closer together at the small end, where the curves bend."""
+    if n_nodes <= 2 * CURVE_POINTS:
+        return list(range(2, n_nodes + 1))
+    return np.unique(np.rint(2 + (n_nodes - 2) * np.linspace(0, 1, CURVE_POINTS) ** 2)).astype(int).tolist()
