@@ -19,7 +19,7 @@ def _nodes(default: int, high: int) -> Any:
 class TrafficSettings(Settings):
     nodes: int = _nodes(800, 3_000)
     roaming: float = setting(
-        0.3, "Roaming", "How often a vessel lands away from home. More blurs the ports.", low=0, high=1, step=0.05
+        0.2, "Roaming", "How often a vessel lands away from home. More blurs the ports.", low=0, high=1, step=0.05
     )
     seed: int = seed_setting()
 

@@ -10,9 +10,9 @@ from engine.sources.vessels import encounters
 ORIGIN = (44.0, -32.0)
 PORTS = {"Grand Harbour": (0, 0), "North Quay": (6, 34), "South Sound": (10, -30), "Little Cove": (30, 52)}
 SHARES = (0.52, 0.27, 0.14, 0.07)
-QUAY_KM = (1.5, 0.9, 0.6, 0.4)  # how far the berths spread along the shore
+QUAY_KM = (2.2, 1.1, 0.6, 0.4)  # how far the berths spread along the shore
 GROUNDS = np.array([(28, 6), (36, -12), (30, 26), (48, 38), (52, 10), (40, -36)])
-GROUND_KM = 2.4
+GROUND_KM = 4.0
 TRIPS = 10
 HOURS = 240
 
