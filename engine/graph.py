@@ -1,5 +1,6 @@
 """The one Graph type: undirected, positive weights, no self-loops, nodes in a canonical order."""
 
+import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,6 +79,42 @@ class Graph:
         ids = [str(row) for row in range(size)]
         return cls.from_edges(ids, entries.row, entries.col, entries.data, labels=labels, **parts)
 
+    @classmethod
+    def from_networkx(cls, network: Any, **settings: Any) -> "Graph":
+        """Weights, labels and names are found as in a file, and `settings` are those of `read_graph`."""
+        return _convert().from_tables("Graph", *_convert().networkx_tables(network), **settings)
+
+    @classmethod
+    def from_igraph(cls, network: Any, **settings: Any) -> "Graph":
+        """Like `from_networkx`. The ids are the vertices' names, or else their positions."""
+        return _convert().from_tables("Graph", *_convert().igraph_tables(network, "name"), **settings)
+
+    @classmethod
+    def from_pandas(cls, edges: pd.DataFrame, nodes: pd.DataFrame | None = None, **settings: Any) -> "Graph":
+        """From an edge table and a node table, which has the ids in its index or in a column called node."""
+        return _convert().from_pandas(edges, nodes, **settings)
+
+    @classmethod
+    def from_pyg(cls, data: Any) -> "Graph":
+        """From `edge_index`, `edge_weight` or a one-column `edge_attr`, `y` as labels and `x` as attributes."""
+        return _convert().from_pyg(data)
+
+    def to_scipy(self) -> sparse.csr_array:
+        return self.adjacency.copy()
+
+    def to_networkx(self) -> Any:
+        return _convert().to_networkx(self)
+
+    def to_igraph(self) -> Any:
+        return _convert().to_igraph(self)
+
+    def to_pandas(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The edges (source, target, weight) and the nodes (node, and any name, label and attributes)."""
+        return _convert().to_pandas(self)
+
+    def to_pyg(self) -> Any:
+        return _convert().to_pyg(self)
+
     @property
     def n_nodes(self) -> int:
         return len(self.ids)
@@ -113,6 +150,11 @@ class Graph:
 
     def __repr__(self) -> str:
         return f"Graph({self.title!r}, {self.n_nodes:,} nodes, {self.n_edges:,} edges)"
+
+
+def _convert() -> Any:
+    """Loaded on first use: it builds on this module, and on the readers."""
+    return importlib.import_module("engine.sources.convert")
 
 
 def canonical_order(ids: np.ndarray) -> np.ndarray:

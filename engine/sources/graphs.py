@@ -1,17 +1,70 @@
-"""Reading a graph file."""
+"""Reading a graph from a file of any supported format."""
 
-from pathlib import Path
+from typing import Any
 
-import numpy as np
-import pandas as pd
-
+from engine.errors import InputError
 from engine.graph import Graph
+from engine.progress import Progress, Step, portion, silent
+from engine.sources import kinds, names
+from engine.sources.convert import network_of
+from engine.sources.edge_list import names_its_ends, read_edge_list
+from engine.sources.edges import assemble
+from engine.sources.files import File, Paths, files_in
+from engine.sources.formats import format_of, read_format
+from engine.sources.matrix import is_matrix, read_matrix
+from engine.sources.report import Report
+from engine.sources.settings import GraphSettings
+from engine.sources.table import Table
 
 
-def read_graph(path: str | Path, labels: str | Path | None = None) -> Graph:
-    rows = pd.read_csv(path, dtype=str, keep_default_na=False)
-    codes, ids = pd.factorize(np.r_[rows.iloc[:, 0].to_numpy(), rows.iloc[:, 1].to_numpy()])
-    weight = rows.iloc[:, 2].astype(float) if rows.shape[1] > 2 else np.ones(len(rows))
-    known = dict(pd.read_csv(labels, dtype=str, keep_default_na=False).to_numpy()[:, :2]) if labels else None
-    found = known and [known.get(node) for node in ids]
-    return Graph.from_edges(ids, codes[: len(rows)], codes[len(rows) :], weight, labels=found, title=Path(path).name)
+def read_graph(path: Paths, labels: Paths | None = None, *, progress: Progress = silent, **settings: Any) -> Graph:
+    """Read an edge list, a matrix or a graph format. `settings` are those of `GraphSettings`.
+
+    `labels` is a node table. It may also lie beside the edges in `path`: a zip, a folder, a workbook or a list.
+    """
+    chosen, report = GraphSettings.of(**settings), Report()
+    file, node_table = edges_and_nodes(files_in(path, chosen.encoding), chosen)
+    if labels is not None:
+        node_table = kinds.only_file(labels, chosen)
+    if name := format_of(file):
+        progress(Step(0.1, f"Reading {file.name}"))
+        network = network_of(file.name, *read_format(file, name), chosen, report)
+    else:
+        table = Table(file, chosen)
+        if is_matrix(table, chosen):
+            network = read_matrix(table, report, portion(progress, 0, 0.6))
+        else:
+            if not (chosen.source and chosen.target):
+                _check_kind(table)
+            network = read_edge_list(table, chosen, report, portion(progress, 0, 0.6))
+    progress(Step(0.7, "Building the graph"))
+    return assemble(network, node_table, chosen, report)
+
+
+def edges_and_nodes(files: list[File], settings: GraphSettings) -> tuple[File, File | None]:
+    if len(files) == 1:
+        return files[0], None
+    listed = ", ".join(file.name for file in files[:6])
+    if len(files) > 2:
+        raise InputError(f"There are {len(files)} files here ({listed}). Give one graph, and a node table at most.")
+    first, second = (_edge_likeness(file, settings) for file in files)
+    if first == second or min(first, second) > 1:
+        raise InputError(
+            f"It is not clear which of {listed} holds the edges. Give one graph, and a node table at most."
+        )
+    return (files[0], files[1]) if first > second else (files[1], files[0])
+
+
+def _edge_likeness(file: File, settings: GraphSettings) -> int:
+    if format_of(file) or names_its_ends(table := Table(file, settings)):
+        return 2
+    named = any(word in file.name.lower() for word in ("node", "label", "vertices"))
+    return -1 if named or names.first(table.columns, "node") else int(not table.sample.iloc[:, 0].is_unique)
+
+
+def _check_kind(table: Table) -> None:
+    if (kind := kinds.kind_of_file(table.file, table)) != "graph":
+        raise InputError(f"{table.name} holds {kinds.ADVICE[kind]}")
+    keys = [names.key(column) for column in table.columns]
+    if not names_its_ends(table) and keys[0] in ("id", "node") and names.matching(table.columns[1:2], "label", "name"):
+        raise InputError(f"{table.name} looks like a node table. Give it as the labels, together with an edge list.")

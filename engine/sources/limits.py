@@ -5,14 +5,25 @@ from engine.errors import InputError
 LIMITS = {
     "nodes": 5_000_000,
     "edges": 50_000_000,
-    "encounters in one window": 50_000_000,
-    "bytes once unpacked": 16 * 10**9,
-    "bytes in a file that is read whole": 10**9,
-    "bytes in a line": 2**23,
+    "ratings": 60_000_000,
+    "kept position reports": 50_000_000,
+    "encounters in one window": 20_000_000,
+    "encounters": 2_000_000_000,
     "columns": 20_000,
+    "files": 2_000,
+    "bytes in a line": 2**22,
+    "bytes in a file that is read whole": 300 * 10**6,
+    "bytes once unpacked": 32 * 10**9,
+    "unpacked bytes for each packed byte": 200,
 }
 
 
 def check(what: str, count: float, fix: str = "Use a part of the data.") -> None:
     if count > LIMITS[what]:
         raise InputError(f"This is past the limit of {LIMITS[what]:,} {what}. {fix}")
+
+
+def check_unpacked(unpacked: int, packed: int) -> None:
+    check("bytes once unpacked", unpacked)
+    if unpacked > 10**8:  # small files may pack as tightly as they like
+        check("unpacked bytes for each packed byte", unpacked / packed, "If the file is sound, unpack it first.")

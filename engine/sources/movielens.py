@@ -1,21 +1,179 @@
-"""Movies linked by being rated one after the other."""
+"""Movies linked by being rated one after the other by the same user."""
 
-from pathlib import Path
+from collections import Counter
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
+from engine.errors import InputError
 from engine.graph import Graph
+from engine.progress import Progress, Step, portion, silent
+from engine.sources import kinds, limits, names, times, values
+from engine.sources.files import File, Paths, files_in
+from engine.sources.question import quoted
+from engine.sources.report import Report, describe
+from engine.sources.settings import MovieLensSettings, TableSettings
+from engine.sources.table import Table
+
+# The order of the flags in 100K's u.item.
+GENRES_100K = (
+    "unknown", "Action", "Adventure", "Animation", "Children's", "Comedy", "Crime", "Documentary", "Drama", "Fantasy",
+    "Film-Noir", "Horror", "Musical", "Mystery", "Romance", "Sci-Fi", "Thriller", "War", "Western",
+)  # fmt: skip
 
 
-def build_movielens_graph(path: str | Path) -> Graph:
-    ratings = pd.read_csv(Path(path) / "u.data", sep="\t", header=None).sort_values([0, 3], kind="stable")
-    movies = pd.read_csv(Path(path) / "u.item", sep="|", header=None, encoding="latin-1")
-    genres = movies.iloc[:, 5:].to_numpy()
-    label = (genres * genres.sum(axis=0)).argmax(axis=1)
-    kept = np.isin(label, np.argsort(-np.bincount(label))[:9])
-    user, movie = ratings[0].to_numpy(), ratings[1].to_numpy() - 1
-    linked = (user[1:] == user[:-1]) & kept[movie[1:]] & kept[movie[:-1]]
-    source, target = (np.cumsum(kept)[ends[linked]] - 1 for ends in (movie[:-1], movie[1:]))
-    parts = {"labels": label[kept].astype(str), "names": movies[1][kept], "title": "MovieLens"}
-    return Graph.from_edges(movies[0][kept].astype(str).to_numpy(), source, target, np.ones(len(source)), **parts)
+def build_movielens_graph(path: Paths, *, progress: Progress = silent, **settings: Any) -> Graph:
+    """From any release, as a zip, a folder or a list of files. `settings` are those of `MovieLensSettings`."""
+    chosen, report = MovieLensSettings.of(**settings), Report()
+    ratings, catalogue = ratings_and_movies(files_in(path, chosen.encoding), chosen)
+    movies = _read_movies(catalogue, chosen) if catalogue else None
+    user, movie, time = _read_ratings(Table(ratings, chosen), chosen, report, portion(progress, 0, 0.6))
+    progress(Step(0.6, "Ordering each user's ratings"))
+    movie, ids = pd.factorize(movie)
+    limits.check("nodes", len(ids))
+    kept, parts = _labelled(ids, movies, chosen.genres, report)
+    source, target = _consecutive(user, movie.astype(np.int32), time, report)
+    progress(Step(0.8, "Counting pairs"))
+    linked = kept[source] & kept[target]
+    report.add("Dropped: pair with a movie that is not kept", len(linked) - linked.sum())
+    report.add("Dropped: the same movie twice in a row", (linked & (source == target)).sum())
+    position = (np.cumsum(kept) - 1).astype(np.int32)
+    source, target = position[source[linked]], position[target[linked]]
+    low, high = np.minimum(source, target), np.maximum(source, target)
+    graph = Graph.from_edges(ids[kept].astype(str), low, high, np.ones(len(low)), **parts)
+    if graph.n_edges == 0:
+        raise InputError(f"No user in {ratings.name} rated two of the kept movies one after the other.")
+    limits.check("edges", graph.n_edges)
+    report.add("Merged: repeated pair, weights added", (low != high).sum() - graph.n_edges)
+    return replace(graph, title=f"MovieLens, {len(user):,} ratings", **report.parts())
+
+
+def ratings_and_movies(files: list[File], settings: TableSettings) -> tuple[File, File | None]:
+    ratings, movies = (
+        [file for file in files if name.match(file.name)] for name in (kinds.RATINGS_FILE, kinds.MOVIES_FILE)
+    )
+    if len(files) <= 2:  # renamed files: only ratings have a number in their second column
+        for file in files:
+            if file not in ratings + movies:
+                (
+                    ratings if values.mostly_numbers(Table(file, settings).sample.iloc[:, :2].iloc[:, -1]) else movies
+                ).append(file)
+    if len(ratings) != 1 or len(movies) > 1:
+        raise InputError(
+            "MovieLens needs one ratings file (u.data, ratings.dat or ratings.csv) and its movie file; "
+            f"here are {', '.join(file.name for file in files[:8])}."
+        )
+    return ratings[0], movies[0] if movies else None
+
+
+def rating_columns(table: Table) -> dict[str, str]:
+    if not table.header and len(table.columns) == 4:
+        return {"user": table.columns[0], "movie": table.columns[1], "time": table.columns[3]}
+    found = {role: column for role in ("user", "movie", "time") if (column := names.first(table.columns, role))}
+    if len(found) < 3:
+        raise InputError(
+            f"{table.name} is not a ratings file: it needs the columns userId, movieId, rating and timestamp, and "
+            f"has {', '.join(map(quoted, table.columns[:8]))}."
+        )
+    return found
+
+
+def _read_ratings(table: Table, settings: MovieLensSettings, report: Report, progress: Progress) -> list[np.ndarray]:
+    roles = rating_columns(table)
+    sample = pl.Series(table.sample[roles["time"]].tolist())
+    counted = not settings.time_format and values.mostly_numbers(sample)  # only their order matters
+    order = settings.date_order
+    if not (order or counted or settings.time_format) and times.has_open_order(sample):
+        order = times.settle_order((rows["time"] for rows in table.chunks(roles, Report())), None)
+    parts, count = [], 0
+    for rows in table.chunks(roles, report, progress):
+        limits.check("ratings", count := count + rows.height)
+        parsed = {role: _whole(rows[role]) for role in ("user", "movie")}
+        parsed["time"] = (
+            values.numbers(rows["time"], settings.decimal)
+            if counted
+            else times.parse(rows["time"], settings.time_format, order)
+        )
+        for role, cells in parsed.items():
+            if cells.null_count():
+                where = describe(rows.row(cells.is_null().arg_true()[0], named=True))
+                raise InputError(f"In {table.name}, the {role} is missing or cannot be read in {where}.")
+        parts.append(pl.DataFrame(parsed))
+    return [column.to_numpy() for column in pl.concat(parts)]
+
+
+def _whole(cells: pl.Series) -> pl.Series:
+    """Ids, however a spreadsheet has dressed them."""
+    parsed = cells.cast(pl.Int64, strict=False)
+    if parsed.null_count():
+        return values.undressed(cells).cast(pl.Int64, strict=False)
+    return parsed
+
+
+def _read_movies(file: File, settings: TableSettings) -> pd.DataFrame:
+    """Title and genres, indexed by movie."""
+    if not file.encoding and file.suffix != ".csv" and "\ufffd" in file.whole().decode(errors="replace"):
+        file = replace(file, encoding="cp1252")  # 100K and 1M were published so; 10M, under the same name, as UTF-8
+    table = Table(file, TableSettings(separator="bar" if file.suffix == ".item" and "|" in file.head else None))
+    columns = table.columns
+    flags = columns[-len(GENRES_100K) :] if len(columns) == 5 + len(GENRES_100K) else []
+    if table.header and not flags:
+        columns = [column for role in ("movie", "name", "genres") if (column := names.first(columns, role))]
+    if len(columns) != 3 and not flags:
+        raise InputError(f"{file.name} is not a movie file: it needs the columns movieId, title and genres.")
+    roles = {"movie": columns[0], "title": columns[1]} | (
+        dict(zip(GENRES_100K, flags, strict=True)) if flags else {"genres": columns[2]}
+    )
+    rows = table.read(roles, Report(), "nodes")
+    if flags:
+        marked = [pl.when(values.degrees(rows[genre]) == 1).then(pl.lit(genre)) for genre in GENRES_100K]
+        rows = rows.select("row", "movie", "title", genres=pl.concat_str(marked, separator="|", ignore_nulls=True))
+    movie = _whole(rows["movie"])
+    if (odd := movie.is_null() | ~movie.is_first_distinct()).any():
+        raise InputError(
+            f"In {file.name}, a movie's id is unreadable or repeated in {describe(rows.filter(odd).row(0, named=True))}."
+        )
+    genres = values.tidy(rows["genres"]).fill_null("(no genres listed)").str.split("|").to_list()
+    return pd.DataFrame({"title": values.tidy(rows["title"]).to_list(), "genres": genres}, index=movie.to_numpy())
+
+
+def _labelled(
+    ids: np.ndarray, movies: pd.DataFrame | None, count: int, report: Report
+) -> tuple[np.ndarray, dict[str, Any]]:
+    """Which rated movies are kept, and their labels and titles."""
+    if movies is None:
+        report.note("There is no movie file, so movies have no titles or genres, and all are kept.")
+        return np.ones(len(ids), dtype=bool), {}
+    frequency = Counter(genre for genres in movies["genres"] for genre in genres)
+    rated = movies.assign(
+        label=[min(genres, key=lambda genre: (-frequency[genre], genre)) for genres in movies["genres"]]
+    ).reindex(ids)
+    unlisted = rated["label"].isna().to_numpy()
+    if unlisted.mean() > 0.5:
+        raise InputError("Most rated movies are not in the movie file. Use the two files of one release.")
+    largest = rated["label"].value_counts().sort_index().nlargest(count).index
+    kept = rated["label"].isin(largest).to_numpy()
+    report.add("Dropped: movie that is not in the movie file", unlisted.sum(), ids[unlisted][:3].astype(str))
+    others = rated[~kept & ~unlisted].sort_index()
+    report.add(f"Dropped: movie outside the {count} largest genres", len(others), map(quoted, others["title"][:3]))
+    report.note("A movie's label is whichever of its genres is most frequent in the movie file.")
+    titles = rated["title"].fillna(pd.Series(ids.astype(str), ids))
+    return kept, {"labels": rated["label"][kept], "names": titles[kept]}
+
+
+def _consecutive(
+    user: np.ndarray, movie: np.ndarray, time: np.ndarray, report: Report
+) -> tuple[np.ndarray, np.ndarray]:
+    order = (
+        pl.DataFrame({"user": user, "time": time})
+        .select(pl.arg_sort_by("user", "time", maintain_order=True))
+        .to_series()
+        .to_numpy()
+    )
+    movie, same_user = movie[order], np.diff(user[order]) == 0
+    if tied := (same_user & (np.diff(time[order]) == 0)).sum():
+        report.note(f"{tied / same_user.sum():.0%} of neighbouring ratings have the same time, and stay in file order.")
+    return movie[:-1][same_user], movie[1:][same_user]

@@ -1,18 +1,115 @@
-"""The vessel graph."""
+"""The vessel graph, from files of position reports."""
 
-from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
+import polars as pl
 
-from engine.graph import Graph
-from engine.sources.vessels import encounters
+from engine.errors import InputError
+from engine.graph import Graph, canonical_order
+from engine.progress import Progress, Step, portion, silent
+from engine.sources import kinds, names
+from engine.sources.files import File, Paths, files_in
+from engine.sources.formats import format_of
+from engine.sources.nodes import describe_nodes, read_node_table
+from engine.sources.question import quoted
+from engine.sources.report import Report
+from engine.sources.settings import VesselSettings
+from engine.sources.table import Table
+from engine.sources.vessels import nmea
+from engine.sources.vessels.fixes import Fleet
+from engine.sources.vessels.homes import home_areas
+from engine.sources.vessels.link import link, with_speeds
 
 
-def build_vessel_graph(path: str | Path, radius_km: float = 1.11, window_minutes: float = 10) -> Graph:
-    rows = pd.read_csv(path).rename(columns={"LAT": "lat", "LON": "lon"})
-    rows["time"] = pd.to_datetime(rows["BaseDateTime"])
-    rows["window"] = (rows["time"] - pd.Timestamp(0)) // pd.Timedelta(minutes=window_minutes)
-    rows["node"], ids = pd.factorize(rows["MMSI"].astype(str))
-    rows = rows.sort_values(["time", "lat", "lon"]).drop_duplicates(["node", "window"])
-    met = encounters.count(rows, len(ids), radius_km)
-    return Graph.from_edges(list(ids), met.row, met.col, met.data, title=Path(path).name)
+def build_vessel_graph(
+    path: Paths,
+    radius_km: float = VesselSettings.radius_km,
+    window_minutes: float = VesselSettings.window_minutes,
+    *,
+    labels: Paths | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Graph:
+    """Link vessels by how often they met, from one file or several. `settings` are those of `VesselSettings`."""
+    chosen, report = VesselSettings.of(radius_km=radius_km, window_minutes=window_minutes, **settings), Report()
+    tables, label_file = positions_and_labels(files_in(path, chosen.encoding), chosen)
+    if labels is not None:
+        label_file = kinds.only_file(labels, chosen)
+    if chosen.home_areas and (label_file or chosen.label_column):
+        raise InputError("Labels can come from a file, a column or derived home areas, but from only one of them.")
+    reading = VesselSettings(**chosen.as_dict() | {"label_column": None}) if label_file else chosen
+    fleet = Fleet(reading, report)
+    tracks = _within_speeds(fleet.read(tables, portion(progress, 0, 0.75)), chosen, report)
+    if tracks.empty:
+        reasons = report.parts()["report"].itertuples(index=False)
+        dropped = [f"{what} ({count:,}) {examples}" for what, count, examples in reasons if what.startswith("Dropped")]
+        raise InputError(f"No position report is left. {'. '.join(dropped)}")
+    progress(Step(0.75, "Ordering the vessels"))
+    tracks, numbers, ids = _in_canonical_order(tracks, np.array(list(fleet.numbers), dtype=object))
+    parts = _described(fleet, numbers, ids, label_file, chosen, report)
+    if chosen.home_areas:
+        parts["labels"] = home_areas(tracks, len(ids), chosen.home_km)
+        report.note("Labels are home areas derived from where each vessel lies still, not registered home ports.")
+    title = tables[0].name + (f" and {len(tables) - 1} more" if len(tables) > 1 else "")
+    return link(tracks, ids, chosen, report, portion(progress, 0.8, 1), title=title, **parts)
+
+
+def positions_and_labels(files: list[File], settings: VesselSettings) -> tuple[list[Table], File | None]:
+    """Among tables of positions, one that names a vessel but has no position or time is the label file."""
+    for file in files:
+        if name := format_of(file):
+            raise InputError(f"{file.name} is a {name} file. Vessel positions must be a table or an NMEA log.")
+    tables = [Table(nmea.as_table(file) if kinds.is_nmea(file) else file, settings) for file in files]
+    others = [
+        table
+        for table in tables
+        if names.first(table.columns, "node") and not names.matching(table.columns, "lat", "lon", "time")
+    ]
+    if len(others) == 1 < len(tables):
+        return [table for table in tables if table is not others[0]], others[0].file
+    return tables, None
+
+
+def _within_speeds(fixes: pl.DataFrame, settings: VesselSettings, report: Report) -> pd.DataFrame:
+    columns = {"node": "vessel", "window": "window", "time": "time", "lat": "lat", "lon": "lon", "speed": "speed"}
+    arrays = {name: fixes.drop_in_place(column).to_numpy() for name, column in columns.items()}
+    tracks = pd.DataFrame(arrays | {"time": arrays["time"].view("datetime64[us]")}, copy=False)
+    report.add("Speeds worked out from positions", tracks["speed"].isna().sum())
+    tracks = with_speeds(tracks)
+    if settings.min_knots is None and settings.max_knots is None:
+        return tracks
+    kept = tracks["speed"].between(
+        np.float32(settings.min_knots or 0), np.float32(np.inf if settings.max_knots is None else settings.max_knots)
+    )
+    report.add("Dropped: outside the speed range", (~kept).sum())
+    return tracks[kept].reset_index(drop=True)
+
+
+def _in_canonical_order(tracks: pd.DataFrame, ids: np.ndarray) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """The tracks by node; and for each node, its number in the fleet and its id. A vessel with no fix is no node."""
+    numbers = np.flatnonzero(np.bincount(tracks["node"]))
+    numbers = numbers[canonical_order(ids[numbers])]
+    node = np.zeros(len(ids), dtype=np.int32)
+    node[numbers] = np.arange(len(numbers))
+    return tracks.assign(node=node[tracks["node"]]), numbers, ids[numbers]
+
+
+def _described(
+    fleet: Fleet, numbers: np.ndarray, ids: np.ndarray, file: File | None, settings: VesselSettings, report: Report
+) -> dict[str, Any]:
+    parts: dict[str, Any] = {}
+    if fleet.names:
+        parts["names"] = [fleet.names.get(number, "").strip() or id for number, id in zip(numbers, ids, strict=True)]
+    if fleet.labels:
+        commonest = {
+            number: label for _, label, number in sorted((n, label, v) for (v, label), n in fleet.labels.items())
+        }
+        parts["labels"] = [commonest.get(number) for number in numbers]
+        report.note(f"Each label is the vessel's commonest value in the column {quoted(settings.label_column)}.")
+    if file:
+        table = read_node_table(file, pl.Series(ids.tolist()), settings, report)
+        report.add("Vessels only in the label file", len(table.index.difference(ids)))
+        parts |= describe_nodes(table, ids, settings.label_column, report)
+    return parts

@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 
 from engine.graph import Graph
+from engine.sources.report import Report
+from engine.sources.settings import VesselSettings
 from engine.sources.vessels import encounters
+from engine.sources.vessels.link import link, with_speeds
 
 # Places are in km east and north of ORIGIN, on an imaginary coast.
 ORIGIN = (44.0, -32.0)
@@ -30,12 +33,13 @@ def traffic(nodes: int, roaming: float, seed: int) -> Graph:
             "time": np.datetime64("2024-05-01", "us") + hours * np.timedelta64(1, "h"),
             "lat": ORIGIN[0] + north.ravel() / km_per_degree,
             "lon": ORIGIN[1] + east.ravel() / km_per_degree / np.cos(np.radians(ORIGIN[0])),
+            "speed": np.nan,
         }
     )
-    met = encounters.count(fixes, nodes, 1.11)
+    report = Report()
+    report.note("The vessels, their tracks and their ports are simulated.")
     ids = [str(node) for node in range(nodes)]
-    labels = np.array(list(PORTS))[home].tolist()
-    return Graph.from_edges(ids, met.row, met.col, met.data, labels=labels, tracks=fixes, encounter_km=1.11)
+    return link(with_speeds(fixes), ids, VesselSettings(), report, labels=np.array(list(PORTS))[home].tolist())
 
 
 def _sail(home: np.ndarray, roaming: float, random: np.random.Generator) -> np.ndarray:

@@ -1,0 +1,130 @@
+"""Finding the table in the first lines of a text file: its separator, its header and where its rows begin."""
+
+import csv
+import itertools
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from engine.sources import names
+from engine.sources.settings import SEPARATORS
+from engine.sources.values import NUMBER, mostly_numbers
+
+COMMENT = r"^(?:[#%]+(?:\s|$)|%%|```)"  # "#python" is a node
+SAMPLE_ROWS = 1_000
+HEADER_WITHIN = 40
+
+Row = tuple[int, list[str]]  # the number of its last line, and its cells
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    header: list[str] | None
+    skip: int  # lines before the first row of data
+    rows: list[list[str]]  # the first ones
+
+
+def find(text: str, separator: str | None, header: bool | None) -> Layout:
+    lines = text.split("\n")[:SAMPLE_ROWS]
+    separator = separator or _separator(lines[:100])
+    rows = _rows(lines, separator)
+    body = [row for row in rows if not re.match(COMMENT, row[1][0])]
+    named = _named(rows, separator) if header is not False else None
+    if named is None:
+        body = _without_titles(body)
+        if body and (header or (header is None and _heads(body))):
+            named = body[0]
+    body = [row for row in body if named is None or row[0] > named[0]]
+    skip = named[0] if named else body[0][0] - 1 - "".join(body[0][1]).count("\n") if body else 0
+    return Layout(separator, named and named[1], skip, [cells for _, cells in body])
+
+
+def single_spaced(text: str) -> str:
+    """Runs of blanks as one space, outside quotes, and none at the ends of lines."""
+    return re.sub(r'(?m)("[^"\n]*")|^[ \t]+|[ \t]+$|([ \t])+', lambda found: found[1] or " " * bool(found[2]), text)
+
+
+def _rows(lines: list[str], separator: str) -> list[Row]:
+    if separator == "::":
+        parsed = [(number, line.split("::")) for number, line in enumerate(lines, 1)]
+    else:
+        lines = [single_spaced(line) for line in lines] if separator == " " else lines
+        reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+        parsed = []
+        try:
+            parsed.extend((reader.line_num, cells) for cells in reader)
+        except csv.Error:  # an unclosed quote: the rows before it show the layout, and the full reading refuses it
+            pass
+    stripped = ((number, [cell.strip() for cell in cells]) for number, cells in parsed)
+    return [(number, cells) for number, cells in stripped if any(cells)]
+
+
+def _separator(lines: list[str]) -> str:
+    """The one that brings out a known header; else the first that splits most lines."""
+    split = {separator: _rows(lines, separator) for separator in ("::", *SEPARATORS.values())}
+    body = {mark: [cells for _, cells in rows if not re.match(COMMENT, cells[0])] for mark, rows in split.items()}
+    fitting = [mark for mark, rows in body.items() if 2 * sum(len(cells) > 1 for cells in rows) > len(rows)]
+    for mark in fitting:
+        if _named(split[mark], mark):
+            return mark
+    if not fitting:
+        return max(body, key=lambda mark: (_width(body[mark]), mark == ","))
+    spaced = body[" "]
+    # "1 2<tab>3" and "1 2 0,5" are three numbers, not a name and a number.
+    numbers = all(len(cells) == _width(spaced) > 2 and all(map(NUMBER.fullmatch, cells)) for cells in spaced)
+    return " " if numbers and _width(spaced) > _width(body[fitting[0]]) else fitting[0]
+
+
+def _width(rows: list[list[str]]) -> int:
+    """The commonest number of cells; among equals, the largest."""
+    counts = Counter(map(len, rows))
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+def _named(rows: list[Row], separator: str) -> Row | None:
+    """The row with the most usual column names, above any data. It may be a comment, as in SNAP's files."""
+    best, most = None, 1
+    width = _width([cells for _, cells in rows if not re.match(COMMENT, cells[0])])
+    for number, cells in rows[:HEADER_WITHIN]:
+        if comment := re.match(COMMENT, cells[0]):
+            first = cells[0][comment.end() :].strip()
+            cells = [first, *cells[1:]] if first else cells[1:]
+            if len(cells) != width:
+                continue
+        elif len(cells) >= width and sum(map(bool, cells)) > 1 and any(map(NUMBER.fullmatch, cells)):
+            break
+        keys = {names.key(cell) for cell in cells if cell}
+        known = len(keys & names.TELLING) + 2 * (keys >= {"u", "v"} and number == 1)
+        if known > most and (separator != " " or len(cells) == width):
+            best, most = (number, cells), known
+        elif best and not comment:
+            break
+    return best
+
+
+def _without_titles(rows: list[Row]) -> list[Row]:
+    """Lines above the table have a lone cell, or stand apart from it with another number of cells."""
+    width = _width([cells for _, cells in rows])
+    for place, ((number, cells), (following, _)) in enumerate(itertools.pairwise(rows[:HEADER_WITHIN])):
+        if len(cells) == width and sum(map(bool, cells)) > 1:
+            break
+        if following > number + 1:
+            return _without_titles(rows[place + 1 :])
+    return list(itertools.dropwhile(lambda row: sum(map(bool, row[1])) < min(width, 2), rows))
+
+
+def _heads(rows: list[Row]) -> bool:
+    """Whether the first row, with no usual names, is still a header: it has words where the others have numbers."""
+    top, body = rows[0][1], [cells for _, cells in rows[1:]]
+    if not body:
+        return False
+    if len(top) > 2 and not NUMBER.fullmatch(top[0]) and all(mostly_numbers(cells[1:], True) for cells in body[:20]):
+        sides = {cells[0] for cells in body}
+        if len(sides) == len(body) > 1 and sides <= set(top):
+            return True  # a matrix, whose columns are named as its rows are
+    if {cell for cell in top if cell} & {cell for cells in body for cell in cells}:
+        return False
+    columns = itertools.zip_longest(*body, fillvalue="")
+    over_numbers = [cell for cell, column in zip(top, columns, strict=False) if cell and mostly_numbers(column)]
+    return bool(over_numbers) and not any(map(NUMBER.fullmatch, over_numbers))

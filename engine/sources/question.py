@@ -1,0 +1,27 @@
+"""A refusal that one setting would lift."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from engine.errors import InputError
+
+
+class Question(InputError):
+    """The file can be read in more than one way. `options` maps values of `setting` to their captions."""
+
+    setting: str
+    options: Mapping[Any, str]
+
+
+def ask(why: str, setting: str, options: Mapping[Any, str] | Iterable[str]) -> Question:
+    options = options if isinstance(options, Mapping) else {option: option for option in options}
+    listed = ", ".join(repr(option) for option in list(options)[:12]) + (", ..." if len(options) > 12 else "")
+    question = Question(f"{why} Set {setting}" + (f" to one of: {listed}." if options else "."))
+    question.setting, question.options = setting, options
+    return question
+
+
+def quoted(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = "" if value is None else str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")

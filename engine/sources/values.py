@@ -1,0 +1,100 @@
+"""Numbers and ids, from the text of cells."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+from engine.errors import InputError
+from engine.sources.question import ask, quoted
+from engine.sources.settings import DECIMALS, ENCODINGS
+from engine.tables import unguarded
+
+NUMBER = re.compile(r"[-+−]?(\d+([,.'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
+_GROUPED = r"^[-+]?[1-9]\d{{0,2}}(?:[{}]\d{{3}})+(?:[{}]\d*)?$"
+
+
+def mostly_numbers(cells: Iterable[str], if_blank: bool = False) -> bool:
+    filled = [bool(NUMBER.fullmatch(cell)) for cell in cells if cell.lower() not in BLANKS]
+    return 2 * sum(filled) >= len(filled) if filled else if_blank
+
+
+def numbers(cells: pl.Series, decimal: str | None, european: bool = False) -> pl.Series:
+    """Floats, with null for what is not a finite number. In a `european` file, 1.234 may be a thousand and more."""
+    parsed = cells.cast(pl.Float64, strict=False)
+    if cells.dtype == pl.String and (parsed.null_count() > cells.null_count() or european or decimal == "comma"):
+        spellings = cells.drop_nulls().unique()
+        parsed = cells.replace_strict(spellings, _spelt(spellings, decimal, european), default=None)
+    return parsed.cast(pl.Float64).set(~parsed.cast(pl.Float64).is_finite().fill_null(True), None)
+
+
+def degrees(cells: pl.Series) -> pl.Series:
+    """Numbers too small to have thousands, so that a comma can only be the decimal mark."""
+    parsed = cells.cast(pl.Float64, strict=False)
+    if parsed.null_count() > cells.null_count():
+        failed = (parsed.is_null() & cells.is_not_null()).arg_true()
+        parsed.scatter(failed, _plain(cells[failed]).str.replace(",", ".").cast(pl.Float64, strict=False))
+    return parsed
+
+
+def tidy(cells: pl.Series) -> pl.Series:
+    """Text without padding, with accents in one form and without the guard that `tables.to_csv` adds; or null."""
+    check_decoded(cells)
+    cells = cells.str.strip_chars().str.strip_chars("\0\ufeff").str.normalize("NFC").replace("", None)
+    if (guarded := cells.str.starts_with("'").arg_true()).len():
+        cells.scatter(guarded, unguarded(pd.Series(cells[guarded].to_list())).tolist())
+    return cells
+
+
+def undressed(ids: pl.Series) -> pl.Series:
+    """Numeric ids without what a spreadsheet adds: 316002721.0, 316,002,721 and 3.16002721E+08 are one id."""
+    plain = _plain(ids).str.replace(r"^(\d+)[.,]0{1,2}$", "$1")
+    plain = plain.str.replace_all(r"\D", "").zip_with(plain.str.contains(r"^[1-9]\d{0,2}([,. '’]\d{3})+$"), plain)
+    powers = plain.str.contains(r"^\d([.,]\d+)?[eE]\+\d+$").fill_null(False)
+    if powers.any():
+        whole = degrees(plain).round().cast(pl.Int64, strict=False).cast(pl.String)
+        if (whole.filter(powers).str.contains(r"^\d{6,}000$")).all():
+            raise InputError(
+                f"A spreadsheet has rounded ids, such as {quoted(ids.filter(powers)[0])}, so that different ones "
+                "look alike. Use the original file."
+            )
+        plain = whole.zip_with(powers, plain)
+    return plain.zip_with(plain.str.contains(r"^\d+$"), ids)
+
+
+def check_decoded(cells: pl.Series) -> None:
+    if (lost := cells.filter(cells.str.contains("\ufffd", literal=True))).len():
+        raise ask(f"The text is not UTF-8, so letters would be lost, as in {quoted(lost[0])}.", "encoding", ENCODINGS)
+
+
+def factorised(cells: pl.Series) -> tuple[np.ndarray, pl.Series]:
+    """Each cell's position among the distinct cells, and those. Null is one of them."""
+    encoded = cells.rechunk().to_arrow().dictionary_encode(null_encoding="encode")
+    return encoded.indices.to_numpy(), pl.Series(encoded.dictionary, dtype=cells.dtype)
+
+
+def _plain(cells: pl.Series) -> pl.Series:
+    return cells.str.normalize("NFKC").str.strip_chars().str.replace("−", "-")
+
+
+def _spelt(cells: pl.Series, decimal: str | None, european: bool) -> pl.Series:
+    cells = _plain(cells)
+    cells = cells.str.replace_all("[ '’]", "").zip_with(cells.str.contains(_GROUPED.format(" '’", ".,")), cells)
+    readings = {"point": _read(cells, ",", "."), "comma": _read(cells, ".", ",")}
+    if decimal:
+        return readings[decimal]
+    point, comma = readings.values()
+    differing = cells.filter(point != comma)
+    if point.null_count() == comma.null_count() and differing.len() and (european or "," in differing.str.join()[0]):
+        raise ask(f"The number {quoted(differing[0])} can be read in two ways.", "decimal", DECIMALS)
+    return comma if comma.null_count() < point.null_count() else point
+
+
+def _read(cells: pl.Series, thousands: str, mark: str) -> pl.Series:
+    grouped = cells.str.contains(_GROUPED.format(thousands, mark))
+    cells = cells.str.replace_all(thousands, "", literal=True).zip_with(grouped, cells)
+    cells = cells.set(cells.str.contains(thousands, literal=True), None)
+    return cells.str.replace(mark, ".", literal=True).cast(pl.Float64, strict=False)

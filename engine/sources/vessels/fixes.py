@@ -1,0 +1,171 @@
+"""From tables of position reports to one fix for each vessel and window, holding little else in memory."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import polars as pl
+
+from engine.errors import InputError
+from engine.progress import Progress, portion
+from engine.sources import limits, times, values
+from engine.sources.report import Report
+from engine.sources.settings import VesselSettings
+from engine.sources.table import ROWS_READ, Table
+from engine.sources.vessels.columns import position_columns
+
+NO_SPEED = 102.2  # AIS reports 102.3 knots for "not available"
+NO_TIME = "Dropped: time missing or unreadable"
+THIN_EVERY = 12_000_000  # rows
+_NOT_VESSELS = r"(?i)base.?station|aton|aids?.to.nav"
+
+
+class Fleet:
+    """The vessels seen so far, numbered as they come, and their fixes."""
+
+    def __init__(self, settings: VesselSettings, report: Report) -> None:
+        self.numbers: dict[str, int] = {}
+        self.names: dict[int, str] = {}
+        self.labels: Counter[tuple[int, str]] = Counter()
+        self._settings, self._report = settings, report
+        self._spellings = pl.DataFrame(schema={"spelling": pl.String, "vessel": pl.Int32})
+        self._fixes: list[pl.DataFrame] = []
+        self._unthinned = 0
+
+    def read(self, tables: list[Table], progress: Progress) -> pl.DataFrame:
+        """Columns vessel, window, time, lat, lon and speed, sorted by window."""
+        settings, report = self._settings, self._report
+        roles = [position_columns(table, settings) for table in tables]
+        order = _date_order(tables, roles, settings)
+        shares = np.cumsum([0, *(table.file.size for table in tables)]) / sum(table.file.size for table in tables)
+        valid = 0
+        for table, columns, start, end in zip(tables, roles, shares, shares[1:], strict=False):
+            for rows in table.chunks(columns, report, portion(progress, start, end)):
+                valid += self._add(rows, order)
+        untimed = report.count(NO_TIME)
+        if untimed > max(3, 0.05 * report.count(ROWS_READ)):
+            raise InputError(
+                f"{untimed:,} times are missing or cannot be read, as in {report.examples(NO_TIME)}. "
+                "Write all times in one way, or set time_format."
+            )
+        self._thin()
+        fixes = pl.concat(self._fixes).sort("window")
+        self._fixes.clear()
+        report.add("Merged: later report of a vessel in the same window", valid - fixes.height)
+        return fixes
+
+    def _add(self, rows: pl.DataFrame, order: str | None) -> int:
+        settings = self._settings
+        lat, lon = values.degrees(rows["lat"]), values.degrees(rows["lon"])
+        speed = values.degrees(rows["speed"]) if "speed" in rows.columns else pl.lit(None, pl.Float64)
+        time = times.parse(_time_text(rows), settings.time_format, order)
+        fixes = pl.DataFrame({"vessel": self._numbered(rows["vessel"]), "time": time, "lat": lat, "lon": lon})
+        fixes = fixes.with_columns(speed=speed).with_columns(
+            speed=pl.when(pl.col("speed").is_between(0, NO_SPEED)).then("speed").cast(pl.Float32),
+            window=pl.col("time") // round(settings.window_minutes * 60e6),
+        )
+        self._describe(rows, fixes["vessel"])
+        kept = pl.repeat(True, rows.height, eager=True)
+        shown = rows.select("row", "vessel", "time", "lat", "lon")
+        for reason, failed in fixes.select(**dict(_faults(rows, settings))).to_dict().items():
+            self._report.add_rows(reason, shown, failed & kept)
+            kept &= ~failed
+        self._fixes.append(fixes.filter(kept))
+        self._unthinned += self._fixes[-1].height
+        if self._unthinned > THIN_EVERY:
+            self._thin()
+        return int(kept.sum())
+
+    def _numbered(self, spellings: pl.Series) -> pl.Series:
+        def look_up() -> pl.Series:
+            return spellings.replace_strict(*self._spellings, default=-1, return_dtype=pl.Int32)
+
+        vessel = look_up()
+        if (new := spellings.filter(vessel == -1).drop_nulls().unique()).len():
+            ids = values.undressed(values.tidy(new))
+            numbers = [
+                None
+                if id is None or id.lower() in ("nan", "null", "#n/a", "n/a", "none")
+                else self.numbers.setdefault(id, len(self.numbers))
+                for id in ids
+            ]
+            limits.check("nodes", len(self.numbers), "Is the vessel column the right one?")
+            self._spellings.extend(pl.DataFrame({"spelling": new, "vessel": numbers}, self._spellings.schema))
+            vessel = look_up()
+        return vessel.replace(-1, None)
+
+    def _describe(self, rows: pl.DataFrame, vessel: pl.Series) -> None:
+        if "name" in rows.columns:
+            unnamed = pl.DataFrame([vessel, rows["name"]]).filter(~pl.col("vessel").is_in(list(self.names)))
+            self.names.update(unnamed.drop_nulls().group_by("vessel").max().iter_rows())
+        if "label" in rows.columns:
+            counts = pl.DataFrame([vessel, rows["label"]]).group_by("vessel", "label").len()
+            for number, label, count in counts.with_columns(values.tidy(counts["label"])).drop_nulls().iter_rows():
+                if label.lower() not in ("undefined", "unknown"):  # AIS's words for "not received yet"
+                    self.labels[number, label] += count
+
+    def _thin(self) -> None:
+        """Keep each vessel's first fix in a window; among equals, the lowest latitude and then longitude."""
+        fixes, self._fixes, self._unthinned = pl.concat(self._fixes), [], 0
+        pieces = fixes.height // 500_000 + 1  # small hash tables are quick, and need little memory
+        key = pl.col("window") * 2**23 + pl.col("vessel")
+        for piece in fixes.with_columns(piece=pl.col("window") % pieces).partition_by("piece", include_key=False) or [
+            fixes
+        ]:
+            earliest = piece.filter(pl.col("time") == pl.col("time").min().over(key))
+            tied = earliest.select(key.is_duplicated()).to_series()
+            settled = earliest.filter(tied).sort("lat", "lon", "speed").filter(key.is_first_distinct())
+            self._fixes += [earliest.filter(~tied), settled]
+        limits.check("kept position reports", sum(map(len, self._fixes)), "Use a longer window or a smaller area.")
+
+
+def _faults(rows: pl.DataFrame, settings: VesselSettings) -> Iterator[tuple[str, pl.Expr]]:
+    """Reasons to drop a report, each with its test. The first that applies is the one counted."""
+    lat, lon, time = pl.col("lat"), pl.col("lon"), pl.col("time")
+    if "station" in rows.columns:
+        yield (
+            "Dropped: base station or navigation aid",
+            pl.lit(rows["station"].str.contains(_NOT_VESSELS).fill_null(False)),
+        )
+        yield "Dropped: aircraft", pl.lit(rows["station"].eq_missing("Aircraft"))
+        yield "Dropped: damaged sentence", pl.lit(rows["station"].eq_missing("Damaged"))
+    yield "Dropped: position missing or unreadable", lat.is_null() | lon.is_null()
+    valid = lat.is_between(-90, 90) & lon.is_between(-180, 180) & ((lat != 0) | (lon != 0))
+    yield "Dropped: position out of range or 0, 0", ~valid.fill_null(False)
+    yield "Dropped: no vessel id", pl.col("vessel").is_null()
+    yield NO_TIME, time.is_null()
+    if settings.start or settings.end:
+        start = times.moment("start", settings.start) if settings.start else -(2**62)
+        end = times.moment("end", settings.end) if settings.end else 2**62
+        yield "Dropped: outside the time range", ~time.is_between(start, end, "left").fill_null(False)
+    given = settings.south, settings.north, settings.west, settings.east
+    if any(edge is not None for edge in given):
+        south, north, west, east = (
+            whole if edge is None else edge for edge, whole in zip(given, (-90, 90, -180, 180), strict=True)
+        )
+        across = lon.is_between(west, east) if west <= east else (lon >= west) | (lon <= east)
+        yield "Dropped: outside the area", ~(lat.is_between(south, north) & across).fill_null(False)
+
+
+def _time_text(rows: pl.DataFrame) -> pl.Series:
+    if "date" in rows.columns:  # a workbook's date comes with a midnight of its own
+        return (
+            rows["date"].str.strip_chars().str.replace(r"[T ]00:00:00[.0]*$", "") + " " + rows["time"].str.strip_chars()
+        )
+    return rows["time"]
+
+
+def _date_order(tables: list[Table], roles: list[dict[str, str]], settings: VesselSettings) -> str | None:
+    """Check that the times can be read. One order holds for all the files, so any of them may settle it."""
+    open_tables = []
+    for table, columns in zip(tables, roles, strict=True):
+        timing = {role: columns[role] for role in ("date", "time") if role in columns}
+        sample = _time_text(pl.DataFrame({role: table.sample[column].tolist() for role, column in timing.items()}))
+        times.check_readable(sample.replace("", None), settings.time_format)
+        if times.has_open_order(sample):
+            open_tables.append((table, timing))
+    if settings.date_order or settings.time_format or not open_tables:
+        return settings.date_order
+    danish = all("station" in columns for columns in roles)
+    chunks = (_time_text(rows) for table, timing in open_tables for rows in table.chunks(timing, Report()))
+    return times.settle_order(chunks, "day-first" if danish else None)
