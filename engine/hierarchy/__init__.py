@@ -10,12 +10,24 @@ from scipy import sparse
 
 from engine.errors import InputError
 from engine.graph import Graph, induced
+from engine.hierarchy.comparison import compare
+from engine.hierarchy.kuramoto import synchronise
 from engine.hierarchy.merges import cut
 from engine.hierarchy.settings import HierarchySettings
+from engine.hierarchy.study import paper_curves
 from engine.hierarchy.tree import Hierarchy
 from engine.progress import Progress, silent
 
-__all__ = ["Hierarchy", "HierarchySettings", "coarsen", "hccg_groups", "warm_up"]
+__all__ = [
+    "Hierarchy",
+    "HierarchySettings",
+    "coarsen",
+    "compare",
+    "hccg_groups",
+    "paper_curves",
+    "synchronise",
+    "warm_up",
+]
 
 
 def coarsen(graph: Graph, method: str = "hccg", progress: Progress = silent, **settings: Any) -> Hierarchy:

@@ -28,6 +28,11 @@ class CoarseGraph:
         return len(self.sizes)
 
     @property
+    def eigenvalue_bound(self) -> float:
+        """Gershgorin's: no eigenvalue of the Laplacian is larger."""
+        return 2 * (self.weights.sum(axis=1) / self.sizes).max()
+
+    @property
     def edges(self) -> pd.DataFrame:
         """Each linked pair of groups once, with its summed weight and its weight in either direction."""
         source, target, weight = edges_of(self.weights)

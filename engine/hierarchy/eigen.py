@@ -10,7 +10,8 @@ from threadpoolctl import ThreadpoolController
 from engine.errors import InputError
 from engine.hierarchy.laplacian import Laplacian
 
-ACCURACY = 1e-6  # the relative residual; an eigenvalue's own error is at most that, and usually near its square
+ACCURACY = 1e-6  # relative. Residuals are driven to a hundredth of it, so that a close neighbour is not mistaken
+MAX_RANGE = 1e20  # λ_max / λ₂, beyond which double precision cannot give that accuracy
 MAX_ROUNDS = 5_000
 UNRESOLVED = (
     "The low eigenvalues could not be computed to six digits: the weights span too many orders of magnitude. "
@@ -26,24 +27,26 @@ def lowest(laplacian: Laplacian, count: int, accuracy: float = ACCURACY) -> tupl
     """λ₂, λ₃, ... and their vectors, at most `count`, by Davidson's method on a block, so repeated ones are found."""
     count = min(count, laplacian.size - 1)
     space = _SearchSpace(laplacian, capacity=min(4 * count + 16, laplacian.size - 1))
-    space.extend([laplacian.roughly_solve(space.random_direction()) for _ in range(count)])
+    space.extend(np.array([laplacian.roughly_solve(space.random_direction()) for _ in range(count)]))
     previous = np.empty((0, 0))
     for _ in range(MAX_ROUNDS):
         ritz = space.ritz_coefficients()
         vectors = ritz[:count] @ space.basis
-        values, corrections = np.empty(count), []
-        for row, vector in enumerate(vectors):
-            image = laplacian.times(vector)
-            values[row] = vector @ image
-            residual = space.without_null(image - values[row] * vector)
-            correction = laplacian.roughly_solve(residual)
-            # Measured through the inverse, a residual bounds the relative error, however small the eigenvalue.
-            if not residual @ correction <= accuracy**2 * values[row]:
-                corrections.append(correction)
-        if not corrections or len(space.basis) == laplacian.size - 1:
+        images = np.array([laplacian.times(vector) for vector in vectors])
+        values = np.einsum("ij,ij->i", vectors, images)
+        if not values.min() * MAX_RANGE > laplacian.bound:
+            break
+        residuals = images - (images @ vectors.T) @ vectors
+        corrections = np.array([laplacian.roughly_solve(space.without_null(residual)) for residual in residuals])
+        # Measured through the inverse, a residual bounds the relative error, however small the eigenvalue.
+        squared_errors = np.einsum("ij,ij->i", residuals, corrections) / values
+        # Rounding the vector's entries leaves a residual that no round removes; the value feels only its square.
+        rounding = 1e-13 * np.sqrt(laplacian.bound / values.min())
+        corrections = corrections[~(squared_errors <= max(accuracy / 100, rounding) ** 2)]
+        if not len(corrections):
             order = np.argsort(values)
             return values[order] * laplacian.unit, vectors[order]
-        if len(space.basis) + len(corrections) > space.capacity < laplacian.size - 1:
+        if len(space.basis) + len(corrections) > space.capacity:
             # Keeping the round before's vectors too preserves the momentum of a conjugate gradient.
             kept = np.vstack([ritz[: count + 5], np.pad(previous, ((0, 0), (0, len(ritz) - previous.shape[1])))])
             space.restart(np.linalg.qr(kept.T).Q.T)
@@ -89,7 +92,7 @@ class _SearchSpace:
     def random_direction(self) -> np.ndarray:
         return self.without_null(self._random.standard_normal(self._laplacian.size))
 
-    def extend(self, vectors: list[np.ndarray]) -> None:
+    def extend(self, vectors: np.ndarray) -> None:
         for vector in vectors[: self.capacity - self._used]:
             self._append(self._orthonormal(vector))
 

@@ -1,46 +1,72 @@
 """Jaccard distances, d(i, j) = 1 − Σₖ min(wᵢₖ, wⱼₖ) / Σₖ max(wᵢₖ, wⱼₖ). Plain Jaccard is the case of unit weights."""
 
+from typing import NamedTuple
+
 import numba
 import numpy as np
 from scipy import sparse
 
 
-def jaccard_distances(adjacency: sparse.csr_array, kind: str) -> np.ndarray:
-    """In SciPy's condensed order. Nodes that share no neighbour, isolated ones included, are 1 apart."""
-    size = adjacency.shape[0]
+class Neighbourhoods(NamedTuple):
+    """A symmetric CSR matrix of the weights to compare."""
+
+    starts: np.ndarray
+    members: np.ndarray
+    weights: np.ndarray
+    totals: np.ndarray
+
+
+def neighbourhoods(adjacency: sparse.csr_array, kind: str) -> Neighbourhoods:
     if kind == "closed":
-        adjacency = adjacency + sparse.eye_array(size, format="csr")
-    adjacency = adjacency.sorted_indices()
+        adjacency = adjacency + sparse.eye_array(adjacency.shape[0], format="csr")
+    matrix = adjacency.astype(np.float64).sorted_indices()
     # Equal weights become ones, so that rounding cannot break ties differently from plain Jaccard.
-    weighted = kind == "weighted" and (adjacency.data != adjacency.data[:1]).any()
-    weights = adjacency.data.astype(np.float64) if weighted else np.ones(adjacency.nnz)
-    distances = np.ones(size * (size - 1) // 2)
-    _fill(adjacency.indptr.astype(np.int64), adjacency.indices.astype(np.uint32), weights, distances)
-    return distances
+    if kind != "weighted" or (matrix.data == matrix.data[:1]).all():
+        matrix.data[:] = 1
+    totals = matrix @ np.ones(matrix.shape[0])  # summed in the kernel's order, so that twins are exactly 0 apart
+    return Neighbourhoods(matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data, totals)
 
 
-@numba.njit(cache=True, nogil=True)
-def _fill(starts: np.ndarray, neighbours: np.ndarray, weights: np.ndarray, distances: np.ndarray) -> None:
-    """Walks each path i – k – j with i < j once, so only pairs that share a neighbour cost work."""
-    size = len(starts) - 1
-    strength, overlap = np.zeros(size), np.zeros(size)
-    for i in range(size):
-        for entry in range(starts[i], starts[i + 1]):
-            strength[i] += weights[entry]
-    met = np.empty(size, np.uint32)
-    unvisited = starts.copy()  # in each row, where the neighbours after the current node begin
-    for i in range(size):
-        count = 0
-        for entry in range(starts[i], starts[i + 1]):
-            k = neighbours[entry]
-            unvisited[k] += 1
-            for onward in range(unvisited[k], starts[k + 1]):
-                j = neighbours[onward]
-                met[count] = j
-                count += overlap[j] == 0
-                overlap[j] += min(weights[entry], weights[onward])
-        row = i * (2 * size - i - 3) // 2 - 1
-        for j in met[:count]:
-            union = strength[i] + strength[j] - overlap[j]
-            distances[row + j] = max(union - overlap[j], 0.0) / union
-            overlap[j] = 0
+def distance_matrix(adjacency: sparse.csr_array, kind: str) -> np.ndarray:
+    """All distances at once, for a small graph."""
+    sets, matrix = neighbourhoods(adjacency, kind), 1 - np.eye(adjacency.shape[0])
+    for node, row in enumerate(matrix):
+        others, distances = distances_from(sets, node, np.zeros(len(row)))
+        row[others] = distances
+    return matrix
+
+
+@numba.njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+def distances_from(sets: Neighbourhoods, node: int, overlap: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The nodes that share a neighbour with `node`, and their distances. All others are 1 away, and cost nothing.
+
+    `overlap` is scratch space: a zero for each node, and left so.
+    """
+    starts, members, weights, totals = sets
+    paths = np.int64(0)
+    for entry in range(starts[node], starts[node + 1]):
+        weight, first, last = weights[entry], starts[members[entry]], starts[members[entry] + 1]
+        paths += np.int64(last - first)
+        for onward in range(first, last):
+            # Unlike min(), this compiles to no branch.
+            overlap[members[onward]] += weight if weight < weights[onward] else weights[onward]
+    overlap[node] = 0
+    # Those reached are found by walking the paths again, or by looking at every node if that is shorter.
+    candidates, count = np.empty(min(paths, len(overlap)), np.uint32), 0
+    if paths < len(overlap):
+        for entry in range(starts[node], starts[node + 1]):
+            for onward in range(starts[members[entry]], starts[members[entry] + 1]):
+                candidates[count] = members[onward]
+                count += 1
+    else:
+        for other in range(len(overlap)):
+            candidates[count] = other
+            count += overlap[other] > 0
+    distances, found = np.empty(count), 0
+    for other in candidates[:count]:
+        if overlap[other] > 0:
+            union = totals[node] + totals[other] - overlap[other]
+            candidates[found], distances[found] = other, max(union - overlap[other], 0.0) / union
+            overlap[other] = 0
+            found += 1
+    return candidates[:found], distances[:found]

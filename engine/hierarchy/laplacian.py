@@ -19,12 +19,14 @@ class Laplacian:
 
     def __init__(self, graph: CoarseGraph) -> None:
         self.size, self.unit = graph.size, graph.weights.data.max()
+        self.bound = graph.eigenvalue_bound / self.unit
         self.root_sizes = np.sqrt(graph.sizes)
         self._weights = weights = graph.weights / self.unit
         self._rows = weights.indptr.astype(np.uint64), weights.indices.astype(np.uint32), weights.data
 
     def times(self, vector: np.ndarray) -> np.ndarray:
-        return _net_flows(*self._rows, vector / self.root_sizes) / self.root_sizes
+        starts, neighbours, weights = self._rows
+        return _net_flows(starts, neighbours, weights, vector / self.root_sizes) / self.root_sizes
 
     def roughly_solve(self, vector: np.ndarray) -> np.ndarray:
         """For a vector orthogonal to `root_sizes`, which spans the null space."""
@@ -57,7 +59,7 @@ def _net_flows(starts: np.ndarray, neighbours: np.ndarray, weights: np.ndarray, 
 def _eliminate(
     size: int, earlier: np.ndarray, later: np.ndarray, weight: np.ndarray, random: np.random.Generator
 ) -> tuple[np.ndarray, ...]:
-    """Eliminate nodes 0, 1, ... Each edge waits in a linked list at its earlier end; new edges reuse old ones' slots."""
+    """Eliminate nodes 0, 1, ... Each edge waits in a linked list at its earlier end; new edges reuse old slots."""
     head, link = np.full(size, -1), np.empty(len(weight), np.int64)
     for edge in range(len(weight)):
         link[edge], head[earlier[edge]] = head[earlier[edge]], edge

@@ -9,42 +9,29 @@ def cut(merges: np.ndarray, size: int) -> np.ndarray:
 
     Groups are numbered in the order of their first members.
     """
-    return pd.factorize(subtree_roots(merges, size))[0]
-
-
-def subtree_roots(merges: np.ndarray, size: int) -> np.ndarray:
-    """For each leaf, the number of the subtree that is its group at `size`."""
     leaves = len(merges) + 1
     done = leaves - size
     root = np.arange(leaves + done)
     root[merges[:done, :2].astype(int)] = leaves + np.arange(done)[:, None]
     while not np.array_equal(root, further := root[root]):
         root = further
-    return root[:leaves]
+    return pd.factorize(root[:leaves])[0]
 
 
-def leaf_counts(merges: np.ndarray) -> np.ndarray:
-    """For each subtree, leaves first."""
-    return np.concatenate([np.ones(len(merges) + 1), merges[:, 3]]).astype(int)
-
-
-def heights(merges: np.ndarray) -> np.ndarray:
-    """For each subtree, leaves first."""
-    return np.concatenate([np.zeros(len(merges) + 1), merges[:, 2]])
-
-
-def first_places(merges: np.ndarray) -> np.ndarray:
-    """For each subtree, where its leaves begin in the left-to-right order of the dendrogram."""
-    counts = leaf_counts(merges).tolist()
-    places = [0] * len(counts)
-    for number, (left, right) in reversed(list(enumerate(merges[:, :2].astype(int).tolist(), len(merges) + 1))):
-        places[left], places[right] = places[number], places[number] + counts[left]
-    return np.array(places)
+def by_height(merges: np.ndarray) -> np.ndarray:
+    """The same tree with its rows in order of height. A merge that is lower than one of its parts is raised."""
+    leaves = len(merges) + 1
+    children, heights = merges[:, :2].astype(int), [0.0] * leaves
+    for (left, right), height in zip(children.tolist(), merges[:, 2].tolist(), strict=True):
+        heights.append(max(height, heights[left], heights[right]))
+    order = np.argsort(heights[leaves:], kind="stable")
+    renumbered = np.concatenate([np.arange(leaves), leaves + np.argsort(order)])[children]
+    return np.column_stack([np.sort(renumbered), heights[leaves:], merges[:, 3]])[order]
 
 
 def newick(merges: np.ndarray, names: np.ndarray) -> str:
     """Written with a stack, since a tree can be as deep as it has leaves. Every name is quoted."""
-    height, children = heights(merges).tolist(), merges[:, :2].astype(int).tolist()
+    height, children = [0.0] * len(names) + merges[:, 2].tolist(), merges[:, :2].astype(int).tolist()
     pending: list[int | str] = [";\n", len(height) - 1]
     text = []
     while pending:

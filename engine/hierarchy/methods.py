@@ -2,15 +2,16 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster import hierarchy
 
 from engine.cache import stage
 from engine.errors import InputError
 from engine.hierarchy import eigen
 from engine.hierarchy.coarse import CoarseGraph
-from engine.hierarchy.jaccard import jaccard_distances
+from engine.hierarchy.jaccard import neighbourhoods
 from engine.hierarchy.laplacian import Laplacian
-from engine.hierarchy.settings import MAX_PAIRWISE_NODES, HierarchySettings
+from engine.hierarchy.limits import hccg_refusal
+from engine.hierarchy.linkage import agglomerate
+from engine.hierarchy.settings import HierarchySettings
 from engine.hierarchy.ward import ward
 from engine.progress import Progress, Step, silent
 
@@ -25,14 +26,6 @@ def build_merges(adjacency: sparse.csr_array, settings: HierarchySettings, progr
     if settings.method == "spectral":
         return _spectral(adjacency, settings.low_eigenvalues, progress=progress)
     return _random(adjacency.shape[0], settings.seed)
-
-
-def check_pairwise(title: str, size: int) -> None:
-    if size > MAX_PAIRWISE_NODES:
-        raise InputError(
-            f"{title} compares all pairs of nodes and takes at most {MAX_PAIRWISE_NODES:,}; this graph has {size:,}. "
-            'Use the spectral hierarchy (method "spectral"), which has no such limit.'
-        )
 
 
 @stage
@@ -51,11 +44,10 @@ def spectral_points(adjacency: sparse.csr_array, low_count: int) -> np.ndarray:
 
 @stage
 def _hccg(adjacency: sparse.csr_array, jaccard: str, linkage: str, progress: Progress) -> np.ndarray:
-    check_pairwise("HCCG", adjacency.shape[0])
-    progress(Step(0.0, "Comparing neighbours"))
-    distances = jaccard_distances(adjacency, jaccard)
-    progress(Step(0.3, "Merging groups"))
-    return hierarchy.linkage(distances, linkage)
+    if refusal := hccg_refusal(adjacency):
+        raise InputError(refusal)
+    progress(Step(0.0, "Merging nodes that share neighbours"))
+    return agglomerate(neighbourhoods(adjacency, jaccard), linkage)
 
 
 @stage

@@ -8,8 +8,6 @@ METHODS = {"hccg": "HCCG", "spectral": "Spectral hierarchy", "random": "Random m
 COMPARED = METHODS | {"kmeans": "k-means spectral"}  # k-means starts afresh at each size, so it makes no tree
 MEASURES = {"lambda_2": "λ₂", "lambda_max": "λ_max", "ratio": "R"}
 
-MAX_PAIRWISE_NODES = 25_000  # for methods that look at all pairs; HCCG's distances then take 5 GB
-
 
 @dataclass(frozen=True)
 class HierarchySettings(Settings):
@@ -48,8 +46,50 @@ class HierarchySettings(Settings):
 
 
 @dataclass(frozen=True)
+class SizeSettings(Settings):
+    size: int | None = setting(None, "Size", "How many groups the coarse graph has.", low=1)
+
+
+@dataclass(frozen=True)
 class ToleranceSettings(Settings):
     keep: str = setting("lambda_2", "Keep", "The quantity that the coarse graph must keep.", choices=MEASURES)
     percent: float = setting(
-        5.0, "Tolerance (%)", "How far it may lie from the original's, in percent.", low=0.001, high=100
+        5.0, "Tolerance (%)", "How far it may lie from the original's, in percent.", low=0.01, high=100
     )
+
+
+@dataclass(frozen=True)
+class KuramotoSettings(Settings):
+    start: str = setting(
+        "slowest",
+        "Starting phases",
+        "Spread over half a turn: along the pattern that is slowest to fade, the eigenvector of λ₂, or at random.",
+        choices={"slowest": "The slowest pattern", "random": "Random"},
+    )
+    coupling: float = setting(
+        1.0,
+        "Coupling × λ₂",
+        "How hard neighbours pull on each other, times the original's λ₂. The slowest pattern fades at this rate.",
+        low=0,
+        high=4,
+        step=0.1,
+    )
+    spread: float = setting(
+        0.02, "Frequency spread", "The standard deviation of the natural frequencies.", low=0, high=2, step=0.01
+    )
+    seed: int = seed_setting()
+
+
+@dataclass(frozen=True)
+class StudySettings(Settings):
+    family: str = setting(
+        "watts_strogatz",
+        "Figure",
+        "Which family of random graphs to coarsen.",
+        choices={
+            "watts_strogatz": "5: Watts–Strogatz, by degree and rewiring",
+            "erdos_renyi": "6: Erdős–Rényi, by edge probability",
+            "scale_free": "7: Scale-free, by exponent",
+        },
+    )
+    nodes: int = setting(500, "Nodes", "How many nodes each random graph has.", low=200, high=2_000, step=100)

@@ -25,6 +25,13 @@ def low_end(adjacency: sparse.csr_array, groups: np.ndarray, count: int) -> np.n
     return eigen.lowest(_laplacian(adjacency, groups), count)[0]
 
 
+@stage
+def slowest_mode(adjacency: sparse.csr_array) -> tuple[float, np.ndarray]:
+    """λ₂ and its eigenvector."""
+    values, vectors = eigen.lowest(Laplacian(CoarseGraph.of(adjacency)), 1)
+    return values[0], vectors[0]
+
+
 def with_errors(table: pd.DataFrame, adjacency: sparse.csr_array) -> pd.DataFrame:
     """Adds each measure's signed error, as a share of the original graph's value."""
     original = measures(adjacency, np.arange(adjacency.shape[0]))

@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.cluster import hierarchy
 
+from engine.hierarchy.merges import by_height
+
 BLOCK = 2_048  # points that get exact Ward linkage together, which takes quadratic time and memory
 
 
@@ -11,10 +13,10 @@ def ward(points: np.ndarray) -> np.ndarray:
     size = len(points)
     rows: list[list[float]] = []
 
-    def join(members: np.ndarray) -> tuple[int, float]:
-        """Add the merges among `members`; return the number and height of their root."""
+    def join(members: np.ndarray) -> int:
+        """Add the merges among `members`; return the number of their root."""
         if len(members) == 1:
-            return members[0], 0.0
+            return members[0]
         if len(members) <= BLOCK:
             block = hierarchy.linkage(points[members], "ward")
             numbers = np.concatenate([members, size + len(rows) + np.arange(len(block))])
@@ -22,14 +24,13 @@ def ward(points: np.ndarray) -> np.ndarray:
             rows.extend(block.tolist())
         else:
             left, right = (members[part] for part in _split(points[members]))
-            (first, first_height), (second, second_height) = join(left), join(right)
             gap = np.linalg.norm(points[left].mean(axis=0) - points[right].mean(axis=0))
             height = gap * np.sqrt(2 * len(left) * len(right) / len(members))
-            rows.append([first, second, max(height, first_height, second_height), len(members)])
-        return size + len(rows) - 1, rows[-1][2]
+            rows.append([join(left), join(right), height, len(members)])
+        return size + len(rows) - 1
 
     join(np.arange(size))
-    return _by_height(np.array(rows))
+    return by_height(np.array(rows))
 
 
 def _split(points: np.ndarray) -> list[np.ndarray]:
@@ -40,10 +41,3 @@ def _split(points: np.ndarray) -> list[np.ndarray]:
     gain = np.cumsum(values[order] - values.mean())[:-1] ** 2 / (counts * (size - counts))
     # Points that differ only by rounding are halved; peeling them off one by one would never end.
     return np.split(order, [gain.argmax() + 1 if np.ptp(values) > 1e-12 else size // 2])
-
-
-def _by_height(merges: np.ndarray) -> np.ndarray:
-    size = len(merges) + 1
-    order = np.argsort(merges[:, 2], kind="stable")
-    merges[:, :2] = np.concatenate([np.arange(size), size + np.argsort(order)])[merges[:, :2].astype(int)]
-    return merges[order]

@@ -1,0 +1,106 @@
+"""Eigenvalues against size."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from dashboard.figures import palette, style
+from engine.hierarchy.settings import COMPARED, MEASURES
+
+SYMBOLS = MEASURES | {"lambda_max": "λ<sub>max</sub>"}
+METHOD_COLOURS = dict(
+    zip(COMPARED, (palette.colour(0), palette.colour(2), palette.NEUTRAL, palette.colour(1)), strict=True)
+)
+MEASURE_COLOURS = dict(zip(MEASURES, (palette.colour(0), palette.colour(1), palette.colour(3)), strict=True))
+LEAST_ERROR = 1e-3  # percent; a logarithmic axis has no room for 0
+BAND = "rgba(0, 158, 115, 0.14)"
+ERROR_AXIS = {
+    "type": "log",
+    "tickvals": 10.0 ** np.arange(-3, 12),
+    "ticktext": ["≤0.001%", *(f"{10.0**power:,g}%" for power in range(-2, 12))],
+}
+
+
+def preservation(curves: pd.DataFrame, here: pd.DataFrame | None, size: int, percent: float) -> go.Figure:
+    """One tree's three errors. `here` is the row at the slider's size, once it is known."""
+    table = _including(curves, here)
+    traces = [_curve(table, name, True, size, SYMBOLS[name], MEASURE_COLOURS[name]) for name in MEASURES]
+    return _frame(traces, size, (LEAST_ERROR / 2, percent), "Error", ERROR_AXIS, height=260)
+
+
+def overlay(
+    curves: pd.DataFrame, here: pd.DataFrame | None, measure: str, relative: bool, size: int, percent: float
+) -> go.Figure:
+    """One measure, with a line for each method."""
+    traces = [
+        _curve(table, measure, relative, size, COMPARED[str(method)], METHOD_COLOURS[str(method)])
+        for method, table in _including(curves, here).groupby("method", sort=False)
+    ]
+    if relative:
+        return _frame(traces, size, (LEAST_ERROR / 2, percent), f"Error in {SYMBOLS[measure]}", ERROR_AXIS, height=320)
+    original = curves[measure][curves["size"].idxmax()]
+    band = original * max(1 - percent / 100, 0.01), original * (1 + percent / 100)
+    return _frame(traces, size, band, SYMBOLS[measure], {"type": "log"}, height=320)
+
+
+def low_spectra(spectra: Mapping[str, np.ndarray]) -> go.Figure:
+    """λ₂, λ₃, ... of the original and of the coarse graph, side by side."""
+    bars = [
+        go.Bar(x=[f"λ<sub>{rank + 2}</sub>" for rank in range(len(values))], y=values, name=name, marker_color=colour)
+        for (name, values), colour in zip(spectra.items(), (palette.NEUTRAL, palette.ACCENT), strict=True)
+    ]
+    return style.figure(bars, height=300, y="Eigenvalue")
+
+
+def spread(study: pd.DataFrame, measure: str, relative: bool) -> go.Figure:
+    """Each case's mean over the seeds, in a band of one standard deviation."""
+    rows = study[study["measure"] == (f"{measure}_error" if relative else measure)]
+    traces = []
+    for number, (case, table) in enumerate(rows.groupby("case", sort=False)):
+        x, mean, deviation = table[["share", "mean", "std"]].to_numpy().T
+        colour, shared = palette.colour(number), {"legendgroup": case, "name": case}
+        around = {"x": np.r_[x, x[::-1]], "y": np.r_[mean + deviation, (mean - deviation)[::-1]], "fill": "toself"}
+        faint = {"mode": "none", "fillcolor": colour, "opacity": 0.2, "showlegend": False, "hoverinfo": "skip"}
+        traces.append(go.Scatter(**around, **faint, **shared))
+        traces.append(go.Scatter(x=x, y=mean, mode="lines+markers", line_color=colour, marker_size=5, **shared))
+    return style.figure(
+        traces,
+        x="Size, as a share of the original",
+        y=f"Error in {SYMBOLS[measure]}" if relative else SYMBOLS[measure],
+        xaxis_tickformat=".0%",
+        yaxis_tickformat=",.3~%" if relative else "",
+    )
+
+
+def _including(curves: pd.DataFrame, here: pd.DataFrame | None) -> pd.DataFrame:
+    return pd.concat([curves, here]).drop_duplicates().sort_values("size", kind="stable")
+
+
+def _curve(table: pd.DataFrame, measure: str, relative: bool, size: int, name: str, colour: str) -> go.Scatter:
+    values, errors = table[measure].to_numpy(), table[f"{measure}_error"].to_numpy()
+    return go.Scatter(
+        x=table["size"].to_numpy(),
+        y=np.maximum(100 * abs(errors), LEAST_ERROR) if relative else values,
+        name=name,
+        mode="lines+markers",
+        line={"color": colour},
+        marker={"size": np.where(table["size"] == size, 11, 0), "opacity": 1, "line": {"width": 0}},
+        text=[f"{value:.4g} ({error:+.2%})" for value, error in zip(values, errors, strict=True)],
+        hovertemplate="%{x:,} groups: %{text}",
+    )
+
+
+def _frame(
+    traces: list[go.Scatter], size: int, band: tuple[float, float], title: str, axis: dict[str, Any], height: int
+) -> go.Figure:
+    """With the tolerance as a band, and the slider's size as a line."""
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": band[0], "y1": band[1]}
+    upright = {"yref": "paper", "y0": 0, "y1": 1, "x0": size, "x1": size}
+    shapes = [
+        {"type": "rect", "fillcolor": BAND, "line": {"width": 0}, "layer": "below", **across},
+        {"type": "line", "line": {"color": palette.WARNING, "dash": "dash", "width": 1.5}, **upright},
+    ]
+    return style.figure(traces, height=height, x="Size", y=title, shapes=shapes, yaxis=axis)

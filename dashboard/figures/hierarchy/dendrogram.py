@@ -1,0 +1,129 @@
+"""The tree with its cut, over strips that colour the leaves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from dashboard import escape
+from dashboard.figures import palette, style
+from dashboard.figures.palette import Colouring
+from engine.hierarchy.outline import Outline, outline
+from engine.hierarchy.tree import Hierarchy
+
+STRIP_CELLS = 600  # about one a pixel
+STRIP_HEIGHT = 0.05
+PICKABLE_GROUPS = 60
+NAMED_LEAVES = 40
+GROUP_COLOURS = 12  # enough to tell neighbours apart; each costs a trace
+
+
+def group_colouring(tree: Hierarchy, size: int) -> Colouring:
+    """Colours that tell groups apart, and stay with a group's larger part when the slider splits it."""
+    layout = outline(tree.merges)
+    shades = np.zeros(tree.graph.n_nodes, dtype=int)
+    shades[tree.nodes[layout.leaves]] = layout.ages(size) % GROUP_COLOURS
+    return Colouring("Group", shades, [""] * GROUP_COLOURS, palette.COLOURS[:GROUP_COLOURS])
+
+
+def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], selection: np.ndarray) -> go.Figure:
+    """One strip for each colouring, and one for the selection. A marker's `customdata` is its group."""
+    layout, done = outline(tree.merges), tree.n_nodes - size
+    nodes, by_group = tree.nodes[layout.leaves], group_colouring(tree, size)
+    if len(selection):
+        chosen = np.isin(np.arange(tree.graph.n_nodes), selection).astype(int)
+        colourings = [*colourings, Colouring("Selected", chosen, ["no", "yes"], [palette.FAINT_LINE, palette.WARNING])]
+    levels, axis = _levels(tree)
+    cut = (levels[done] + levels[min(done + 1, tree.n_nodes - 1)]) / 2 if size > 1 else levels[-1] * 1.03
+    shades = np.where(layout.merges < done, by_group.groups[nodes[np.argsort(layout.gap_merges)[layout.merges]]], -1)
+    branches = [
+        _branches(layout, levels, shades == shade, palette.NEUTRAL if shade < 0 else by_group.colours[shade])
+        for shade in np.unique(shades)
+    ]
+    strips = [_strip(colouring, nodes, row) for row, colouring in enumerate(colourings)]
+    handles = _handles(tree.leaf_groups(size)[layout.leaves], by_group.node_colours[nodes], cut)
+    line = {"color": palette.WARNING, "dash": "dash", "width": 1.5}
+    foot = STRIP_HEIGHT * len(strips)
+    return style.figure(
+        [*branches, *strips, handles],
+        height=340,
+        showlegend=False,
+        dragmode=False,
+        margin={"t": 8},
+        shapes=[{"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut, "line": line}],
+        xaxis={"range": [-0.5, tree.n_nodes - 0.5], "showgrid": False, "zeroline": False, **_leaf_ticks(tree, nodes)},
+        yaxis={"domain": [foot + 0.01, 1], "range": [0, levels[-1] * 1.06 or 1], "showgrid": False, **axis},
+        yaxis2={
+            "domain": [0, foot or 0.01],
+            "autorange": "reversed",
+            "tickvals": list(range(len(strips))),
+            "ticktext": [colouring.title for colouring in colourings],
+            "showgrid": False,
+            "zeroline": False,
+        },
+    )
+
+
+def _levels(tree: Hierarchy) -> tuple[np.ndarray, dict]:
+    """The height after 0, 1, ... merges. Ward's heights span many powers of ten, so other trees count groups."""
+    if tree.settings.method == "hccg":
+        return np.concatenate([[0], tree.merges[:, 2]]), {"title": {"text": "Jaccard distance"}}
+    marks = np.outer(10 ** np.arange(len(str(tree.n_nodes))), [1, 3]).ravel()
+    ticks = {"tickvals": np.log(tree.n_nodes / marks), "ticktext": [f"{mark:,}" for mark in marks]}
+    return np.log(tree.n_nodes / np.arange(tree.n_nodes, 0, -1)), {"title": {"text": "Groups left"}, **ticks}
+
+
+def _branches(layout: Outline, levels: np.ndarray, chosen: np.ndarray, colour: str) -> go.Scatter:
+    (left, right), (left_foot, right_foot) = layout.child_places[chosen].T, levels[layout.child_merges[chosen].T + 1]
+    top, gap = levels[layout.merges[chosen] + 1], np.full(len(left), np.nan)
+    return go.Scatter(
+        x=np.column_stack([left, left, right, right, gap]).ravel(),
+        y=np.column_stack([left_foot, top, top, right_foot, gap]).ravel(),
+        mode="lines",
+        line={"color": colour, "width": 2 if len(layout.leaves) <= NAMED_LEAVES else 1},
+        hoverinfo="skip",
+    )
+
+
+def _strip(colouring: Colouring, nodes: np.ndarray, row: int) -> go.Heatmap:
+    """A cell shows its middle leaf, but any selected leaf, so that a small selection is never lost."""
+    bounds = np.linspace(0, len(nodes), min(len(nodes), STRIP_CELLS) + 1).astype(int)
+    leaves = colouring.groups[nodes]
+    selected = colouring.title == "Selected"
+    cells = np.maximum.reduceat(leaves, bounds[:-1]) if selected else leaves[(bounds[:-1] + bounds[1:]) // 2]
+    names, count = [escape.plotly(name) for name in colouring.names], len(colouring.colours)
+    return go.Heatmap(
+        x=bounds - 0.5,
+        y=[row - 0.42, row + 0.42],
+        z=cells[None],
+        text=[[names[cell] for cell in cells]],
+        zmin=-0.5,
+        zmax=count - 0.5,
+        colorscale=[((place + end) / count, shade) for place, shade in enumerate(colouring.colours) for end in (0, 1)],
+        showscale=False,
+        hovertemplate=f"{colouring.title}: %{{text}}<extra></extra>",
+        yaxis="y2",
+    )
+
+
+def _handles(groups: np.ndarray, colours: np.ndarray, cut: float) -> go.Scatter:
+    """A marker on the cut for each of the largest groups. Both arguments are by place."""
+    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
+    shown = np.argsort(-sizes, kind="stable")[:PICKABLE_GROUPS]
+    shown = shown[sizes[shown] >= min(len(groups) / PICKABLE_GROUPS, sizes.max())]
+    return go.Scatter(
+        x=firsts[shown] + (sizes[shown] - 1) / 2,
+        y=np.full(len(shown), cut),
+        mode="markers",
+        marker={"color": colours[firsts[shown]].tolist(), "size": 9},
+        customdata=shown.tolist(),
+        text=[f"Group {group}: {sizes[group]:,} nodes" for group in shown],
+        hoverinfo="text",
+    )
+
+
+def _leaf_ticks(tree: Hierarchy, nodes: np.ndarray) -> dict:
+    if len(nodes) > NAMED_LEAVES:
+        return {"showticklabels": False}
+    names = [escape.plotly(name[:14]) for name in tree.graph.display_names[nodes]]
+    return {"tickvals": np.arange(len(nodes)), "ticktext": names, "tickfont": {"size": 9}, "anchor": "y2"}

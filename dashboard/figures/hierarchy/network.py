@@ -1,0 +1,77 @@
+"""The coarse graph. A group stands at the mean of its members' places, so it holds still as the size changes."""
+
+import numpy as np
+import plotly.graph_objects as go
+from scipy import sparse
+
+from dashboard import escape
+from dashboard.figures import palette, style
+from dashboard.figures.palette import Colouring
+from engine.graph import edges_of
+from engine.hierarchy.coarse import CoarseGraph, group_means
+from engine.hierarchy.tree import Hierarchy
+
+MAX_GROUPS = 400
+MAX_EDGES = 500
+WHOLE_DIAMETER = 110  # pixels, of a group that holds every node
+HIDDEN_AXIS = {"visible": False}
+
+
+def coarse_network(
+    tree: Hierarchy, size: int, places: np.ndarray, colouring: Colouring, selection: np.ndarray
+) -> go.Figure:
+    """Area shows a group's size, and colour its members' commonest. A marker's `customdata` is its group."""
+    groups = tree.leaf_groups(size)
+    coarse, centres = CoarseGraph.of(tree.adjacency, groups), group_means(places, groups)
+    picked = np.bincount(groups, np.isin(tree.nodes, selection)) > 0
+    shown = np.lexsort((~picked, -coarse.sizes))[:MAX_GROUPS]  # largest first, so small ones lie on top
+    shades = sparse.csr_array((np.ones(len(groups)), (groups, colouring.groups[tree.nodes])))[shown].argmax(axis=1)
+    examples = tree.graph.display_names[tree.nodes[np.unique(groups, return_index=True)[1]]]
+    markers = go.Scatter(
+        x=centres[shown, 0],
+        y=centres[shown, 1],
+        mode="markers",
+        marker={
+            "size": np.maximum(WHOLE_DIAMETER * np.sqrt(coarse.sizes[shown] / tree.n_nodes), 4),
+            "color": np.asarray(colouring.colours)[shades].tolist(),
+            "opacity": np.where(picked[shown], 1, 0.25) if picked.any() else 0.85,
+            "line": {"width": 0},
+        },
+        customdata=shown.tolist(),
+        text=[
+            _hover(group, coarse.sizes[group], examples[group], colouring.names[shade])
+            for group, shade in zip(shown, shades, strict=True)
+        ],
+        hoverinfo="text",
+    )
+    low, high = np.quantile(places, [0, 1], axis=0)
+    ranges = np.column_stack([low, high]) + np.outer(high - low + 1e-9, [-0.05, 0.05])
+    return style.figure(
+        [*edge_lines(centres[shown], coarse.weights[shown][:, shown]), markers],
+        height=340,
+        showlegend=False,
+        margin={"t": 8},
+        xaxis=HIDDEN_AXIS | {"range": ranges[0]},
+        yaxis=HIDDEN_AXIS | {"range": ranges[1]},
+    )
+
+
+def edge_lines(places: np.ndarray, weights: sparse.csr_array) -> list[go.Scatter]:
+    """The heaviest edges, in three widths."""
+    source, target, weight = edges_of(weights.sorted_indices())
+    # Ties are shuffled, or on an unweighted graph the first nodes would get every line.
+    heaviest = np.lexsort((np.random.default_rng(0).random(len(weight)), -weight))[:MAX_EDGES]
+    bands = np.digitize(weight[heaviest] / weight.max(initial=0), [0.15, 0.5]) if len(set(weight[heaviest])) > 1 else 0
+    lines = []
+    for band, width in enumerate((0.8, 1.8, 3.5)):
+        edges = heaviest[np.broadcast_to(bands == band, len(heaviest))]
+        path = np.stack([places[source[edges]], places[target[edges]], np.full((len(edges), 2), np.nan)], axis=1)
+        x, y = path.reshape(-1, 2).T.astype(np.float32)
+        lines.append(go.Scatter(x=x, y=y, mode="lines", line={"color": palette.FAINT_LINE, "width": width}))
+    return [line.update(hoverinfo="skip") for line in lines if len(line.x)]
+
+
+def _hover(group: int, members: int, example: str, commonest: str) -> str:
+    others = f" and {members - 1:,} more" if members > 1 else ""
+    mostly = f"<br>Mostly {escape.plotly(commonest)}" if commonest else ""
+    return f"Group {group}<br>{escape.plotly(example)}{others}{mostly}"

@@ -1,0 +1,1 @@
+"""The Hierarchy page's views, and the controls that they share."""

@@ -1,0 +1,34 @@
+"""How the Hierarchy page shows things. What it computes is set in `engine.hierarchy.settings`."""
+
+from dataclasses import dataclass
+
+from engine.hierarchy.walkthrough import PLACES
+from engine.settings import Settings, setting
+
+VIEWS = {
+    "tree": "Tree",
+    "methods": "Compare methods",
+    "synchronisation": "Synchronisation",
+    "steps": "Step by step",
+    "paper": "The paper's figures",
+}
+
+
+@dataclass(frozen=True)
+class HierarchyViewSettings(Settings):
+    view: str = setting("tree", "View", "Which side of coarse-graining to look at.", choices=VIEWS)
+    colour: str = setting(
+        "Group",
+        "Colour by",
+        "Colour each group as in the dendrogram, or by its members' commonest cluster or label.",
+        choices={name: name for name in ("Group", "Cluster", "Label")},
+    )
+    relative: bool = setting(True, "Relative error", "Show the distance from the original's value, not the value.")
+    merges: int = setting(
+        0,
+        "Merges done",
+        "Move this to merge the closest two groups, one pair at a time.",
+        low=0,
+        high=len(PLACES) - 1,
+        step=1,
+    )

@@ -1,0 +1,80 @@
+"""The dendrogram, the coarse graph and the curves, under one size."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from dashboard import chart, controls, session, work
+from dashboard.figures import palette
+from dashboard.figures.hierarchy import network
+from dashboard.figures.hierarchy.curves import preservation
+from dashboard.figures.hierarchy.dendrogram import dendrogram, group_colouring
+from dashboard.hierarchy import parts
+from dashboard.hierarchy.settings import HierarchyViewSettings
+from engine.hierarchy import Hierarchy
+from engine.hierarchy.places import places
+from engine.hierarchy.settings import MEASURES, ToleranceSettings
+
+
+def show(tree: Hierarchy, size: int) -> None:
+    left, right = st.columns([6, 5])
+    lower_left, lower_right = st.columns([6, 5])
+    labels = None if tree.graph.labels is None else palette.by_label(tree.graph.labels)
+    strips = {name: found for name, found in (("Cluster", session.cluster_colouring()), ("Label", labels)) if found}
+
+    def pick(points: list[dict[str, Any]]) -> None:
+        picked = [point["customdata"] for point in points if "customdata" in point]
+        session.select(np.flatnonzero(np.isin(tree.groups(size), picked)))
+
+    with left:
+        figure = dendrogram(tree, size, list(strips.values()), session.selection())
+        chart.show(figure, "dendrogram", f"The dendrogram, cut into {size:,} groups", pick)
+    with right:
+        if (xy := work.compute("Placing the nodes", places, tree.adjacency)) is not None:
+            colouring = strips.get(controls.value(HierarchyViewSettings, "colour")) or group_colouring(tree, size)
+            figure = network.coarse_network(tree, size, xy, colouring, session.selection())
+            chart.show(figure, "coarse_graph", f"The coarse graph of {size:,} groups", pick)
+    with lower_left:
+        curves = work.compute("Computing the curves", Hierarchy.curves, tree)
+        here = None if curves is None else parts.at_size("Computing eigenvalues", Hierarchy.curves, tree, size)
+        if curves is not None:
+            figure = preservation(curves, here, size, controls.value(ToleranceSettings, "percent"))
+            chart.show(figure, "curves", "The error in λ₂, λ_max and R against the size")
+    with lower_right:
+        _kept(here, size)
+        parts.smallest_button(tree)
+    _members(tree, size)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if curves is not None:
+            parts.downloads(tree, size, curves)
+        if strips:
+            controls.widget(HierarchyViewSettings, "colour", width=140, options=["Group", *strips])
+    st.caption(
+        "Click a group, on the cut or in the graph, to list its members. Branches too close to tell apart are drawn as "
+        f"one. The graph shows up to {network.MAX_GROUPS} largest groups and {network.MAX_EDGES} heaviest links."
+    )
+
+
+def _kept(here: pd.DataFrame | None, size: int) -> None:
+    if size == 1:
+        st.info(parts.ONE_GROUP)
+    elif here is not None:
+        row, percent = here.iloc[0], controls.value(ToleranceSettings, "percent")
+        with st.container(horizontal=True):
+            for name, symbol in MEASURES.items():
+                error = row[f"{name}_error"]
+                colour: Any = "green" if abs(error) <= percent / 100 else "red"
+                st.metric(symbol, f"{row[name]:.4g}", f"{error:+z,.1%}", delta_color=colour, delta_arrow="off")
+
+
+def _members(tree: Hierarchy, size: int) -> None:
+    if len(selection := session.selection()):
+        members = tree.membership(size).iloc[selection]
+        groups = members["group"].unique()
+        where = f"group {groups[0]}" if len(groups) == 1 else f"{len(groups):,} groups"
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{len(members):,} selected**, in {where}")
+            st.button("Clear", key="clear_members", icon=":material/close:", on_click=session.select, args=([],))
+        st.dataframe(members, hide_index=True, height=min(38 + 35 * len(members), 280), key="members")

@@ -1,0 +1,57 @@
+"""Every method's curves on the same graph."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.hierarchy.limits import MAX_KMEANS_NODES, hccg_refusal
+from engine.hierarchy.settings import COMPARED, METHODS, HierarchySettings
+from engine.hierarchy.tree import Hierarchy, curve_sizes
+from engine.progress import Progress, Step, portion, silent
+
+
+def comparable(adjacency: sparse.csr_array) -> list[str]:
+    """The methods that can take a graph of this size."""
+    too_large = {"hccg": hccg_refusal(adjacency), "kmeans": adjacency.shape[0] > MAX_KMEANS_NODES}
+    return [method for method in COMPARED if not too_large.get(method)]
+
+
+def compare(tree: Hierarchy, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
+    """`Hierarchy.curves` with a `method` column, for each comparable method under the tree's other settings."""
+    wanted = list(curve_sizes(tree.n_nodes) if sizes is None else sizes)
+    methods, tables = comparable(tree.adjacency), {}
+    for done, method in enumerate(methods):
+        part = portion(progress, done / len(methods), (done + 1) / len(methods))
+        if method in METHODS:
+            tables[method] = _rebuilt(tree, method).curves(wanted, part)
+        else:
+            tables[method] = _kmeans_curves(tree.adjacency, tree.settings, wanted, part)
+    return pd.concat(tables, names=["method"]).reset_index("method").reset_index(drop=True)
+
+
+def _rebuilt(tree: Hierarchy, method: str) -> Hierarchy:
+    from engine.hierarchy.methods import build_merges
+
+    if method == tree.settings.method:
+        return tree
+    settings = replace(tree.settings, method=method)
+    return replace(tree, settings=settings, merges=build_merges(tree.adjacency, settings))
+
+
+def _kmeans_curves(
+    adjacency: sparse.csr_array, settings: HierarchySettings, sizes: list[int], progress: Progress
+) -> pd.DataFrame:
+    """k-means spectral coarse graining, on the same coordinates as the spectral hierarchy."""
+    from engine.hierarchy.kmeans import lloyd, seeding_order
+    from engine.hierarchy.methods import spectral_points
+    from engine.hierarchy.spectrum import measures, with_errors
+
+    points = spectral_points(adjacency, settings.low_eigenvalues)
+    seeds, rows = seeding_order(points, np.random.default_rng(settings.seed)), []
+    for done, size in enumerate(sizes):
+        progress(Step(done / len(sizes), "Running k-means"))
+        rows.append({"size": size, **measures(adjacency, lloyd(points, seeds[:size]))})
+    return with_errors(pd.DataFrame(rows), adjacency)

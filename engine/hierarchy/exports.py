@@ -1,0 +1,26 @@
+"""The files that the page offers and the command writes."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from engine.hierarchy.tree import Hierarchy
+from engine.tables import to_csv
+
+FILES = {
+    "coarse_graph.csv": "Coarse graph",
+    "membership.csv": "Membership table",
+    "tree.nwk": "Tree (Newick)",
+    "curves.csv": "Curves",
+}
+
+
+def exports(tree: Hierarchy, size: int, curves: pd.DataFrame) -> dict[str, Callable[[], bytes]]:
+    """For each of `FILES`, a function that makes its content."""
+    makers = (
+        lambda: to_csv(tree.coarse_graph(size).edges),
+        lambda: to_csv(tree.membership(size)),
+        lambda: tree.newick().encode(),
+        lambda: to_csv(curves),
+    )
+    return dict(zip(FILES, makers, strict=True))

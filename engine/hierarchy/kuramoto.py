@@ -1,0 +1,126 @@
+"""Kuramoto oscillators on a graph and on its coarse graph.
+
+    dθₚ/dt = ωₚ + K Σ_q (W_pq / |p|) sin(θ_q − θₚ),    r = |Σₚ |p| exp(iθₚ)| / N
+
+The original graph is the case of groups of one.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.cache import stage
+from engine.errors import InputError
+from engine.hierarchy.coarse import CoarseGraph, group_means
+from engine.hierarchy.settings import KuramotoSettings
+from engine.hierarchy.tree import Hierarchy
+from engine.progress import Progress, Step, portion, silent
+
+TIMES = np.linspace(0, 4, 81)
+STEPS_PER_TIME = 4
+SHOWN = 150  # oscillators whose phases are kept for a picture
+MAX_WORK = 6e10  # edge visits; about a minute
+
+
+@dataclass(frozen=True)
+class Oscillation:
+    order: np.ndarray  # r at each of `TIMES`
+    phases: np.ndarray  # times × a sample of the oscillators
+    sizes: np.ndarray  # how many nodes each of that sample stands for
+
+
+@dataclass(frozen=True)
+class Synchronisation:
+    times: np.ndarray
+    original: Oscillation
+    coarse: Oscillation
+
+    @property
+    def order(self) -> pd.DataFrame:
+        return pd.DataFrame({"time": self.times, "original": self.original.order, "coarse": self.coarse.order})
+
+
+def synchronise(tree: Hierarchy, size: int, progress: Progress = silent, **settings: Any) -> Synchronisation:
+    """Simulate both graphs. A group takes its members' mean frequency and phase. `settings` are `KuramotoSettings`."""
+    from engine.hierarchy.spectrum import slowest_mode
+
+    chosen = KuramotoSettings.of(**settings)
+    lambda_2, pattern = slowest_mode(tree.adjacency)
+    random = np.random.default_rng(chosen.seed)
+    frequencies = chosen.spread * random.standard_normal(tree.n_nodes)
+    if chosen.start == "random":
+        pattern = random.random(tree.n_nodes)
+    # Within half a turn, phases cannot wind around a cycle, and their plain mean makes sense.
+    phases = np.pi * (pattern - pattern.mean()) / np.ptp(pattern)
+    frequencies, coupling = frequencies - frequencies.mean(), chosen.coupling / lambda_2
+
+    def run(groups: np.ndarray, watcher: Progress) -> Oscillation:
+        mean_frequencies, mean_phases = group_means(np.column_stack([frequencies, phases]), groups).T
+        graph = CoarseGraph.of(tree.adjacency, groups)
+        return oscillate(graph, coupling, mean_frequencies, mean_phases, progress=watcher)
+
+    coarse = run(tree.leaf_groups(size), portion(progress, 0, 0.3))
+    original = run(np.arange(tree.n_nodes), portion(progress, 0.3, 1))
+    return Synchronisation(TIMES, original, coarse)
+
+
+@stage
+def oscillate(
+    graph: CoarseGraph, coupling: float, frequencies: np.ndarray, phases: np.ndarray, progress: Progress = silent
+) -> Oscillation:
+    pull = coupling / graph.sizes
+
+    def velocity(angles: np.ndarray) -> np.ndarray:
+        sines, cosines = np.sin(angles), np.cos(angles)
+        return frequencies + pull * (cosines * (graph.weights @ sines) - sines * (graph.weights @ cosines))
+
+    shown = np.sort(np.argsort(np.random.default_rng(0).random(graph.size) / graph.sizes)[:SHOWN])
+    order, kept = [], []
+    for time, step, stages in _schedule(graph, coupling):
+        phases = _chebyshev_step(velocity, phases, step, stages)
+        if time in TIMES:
+            progress(Step(time / TIMES[-1], "Running the oscillators"))
+            order.append(abs(np.average(np.exp(1j * phases), weights=graph.sizes)))
+            kept.append(phases[shown])
+    return Oscillation(np.array(order), np.array(kept), graph.sizes[shown])
+
+
+def _schedule(graph: CoarseGraph, coupling: float) -> list[tuple[float, float, int]]:
+    """Each step's end, length and stages. The first steps are short, to follow the fast patterns while they last."""
+    stiffness = coupling * graph.eigenvalue_bound + 1
+    ramp = 0.1 / stiffness * 1.1 ** np.arange(np.log(stiffness) / np.log(1.1))
+    even = TIMES[:-1, None] + TIMES[1] * np.arange(STEPS_PER_TIME) / STEPS_PER_TIME
+    ends = np.unique(np.concatenate([ramp, even.ravel(), TIMES]))
+    steps = np.diff(ends, prepend=0)
+    stages = 1 + np.sqrt(1 + 1.54 * steps * stiffness).astype(int)
+    if stages.sum(dtype=float) * (graph.weights.nnz + 20 * graph.size + 20_000) > MAX_WORK:
+        raise InputError(
+            f"This simulation would take minutes: the graph's fastest pattern is about {stiffness:,.0f} times quicker "
+            "than its slowest. Lower the coupling, or use a smaller graph or one with less extreme weights."
+        )
+    return list(zip(ends.tolist(), steps.tolist(), stages.tolist(), strict=True))
+
+
+def _chebyshev_step(
+    velocity: Callable[[np.ndarray], np.ndarray], start: np.ndarray, step: float, stages: int
+) -> np.ndarray:
+    """Second-order Runge–Kutta–Chebyshev (Sommeijer, Shampine and Verwer).
+
+    Its cost goes with the root of the stiffness λ_max / λ₂, where plain Runge–Kutta's goes with the stiffness itself.
+    """
+    w0 = 1 + 2 / (13 * stages**2)
+    angle, degree = np.arccosh(w0), np.maximum(np.arange(stages + 1), 2)
+    chebyshev = np.cosh(degree * angle)
+    slope = degree * np.sinh(degree * angle) / np.sinh(angle)
+    curvature = (degree**2 * chebyshev - w0 * slope) / (w0**2 - 1)
+    w1, b = slope[-1] / curvature[-1], curvature / slope**2
+    a = 1 - b * np.cosh(np.arange(stages + 1) * angle)
+    initial = velocity(start)
+    earlier, change = np.zeros_like(start), b[1] * w1 * step * initial
+    for j in range(2, stages + 1):
+        push = w0 * change + w1 * step * (velocity(start + change) - a[j - 1] * initial)
+        earlier, change = change, 2 * b[j] / b[j - 1] * push - b[j] / b[j - 2] * earlier
+    return start + change

@@ -1,0 +1,56 @@
+"""A tree laid out for drawing, at a cost that does not grow with its leaves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.cache import stage
+
+MAX_BRANCHES = 200
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Leaves stand at 0, 1, ... with the larger subtree on the left. Gap i lies between places i and i + 1."""
+
+    leaves: np.ndarray  # the leaf at each place
+    gap_merges: np.ndarray  # the merge that closes each gap
+    merges: np.ndarray  # those that are drawn, in order
+    child_merges: np.ndarray  # for each of them, the drawn merges at its two feet; -1 for a leaf or a collapsed bundle
+    child_places: np.ndarray  # and where those feet stand
+
+    def ages(self, size: int) -> np.ndarray:
+        """At each place, how many groups there were when its group split off. It outlives the loss of smaller parts."""
+        born = np.concatenate([[0], len(self.gap_merges) - self.gap_merges])
+        firsts = np.flatnonzero(born < size)
+        return np.repeat(born[firsts], np.diff(firsts, append=len(born)))
+
+
+@stage
+def outline(merges: np.ndarray) -> Outline:
+    """The width is cut into columns, and only each column's last merge is drawn. So even a chain stays small."""
+    places, gaps = _places(merges)
+    gap_merges = np.argsort(gaps)
+    drawn = np.sort([column.max() for column in np.array_split(gap_merges, min(len(gaps), MAX_BRANCHES - 1))])
+    bounds = np.concatenate([[-1], np.sort(gaps[drawn]), [len(gaps)]])
+    # A run of joined bundles is known at both of its ends: (first bundle, last bundle, top merge, place).
+    runs = [(bundle, bundle, -1, middle) for bundle, middle in enumerate((bounds[:-1] + bounds[1:] + 1) / 2)]
+    feet = []
+    for merge, bundle in zip(drawn, np.searchsorted(bounds, gaps[drawn]), strict=True):
+        left, right = runs[bundle - 1], runs[bundle]
+        runs[left[0]] = runs[right[1]] = (left[0], right[1], merge, (left[3] + right[3]) / 2)
+        feet.append((left[2:], right[2:]))
+    child_merges, child_places = np.moveaxis(np.array(feet), 2, 0)
+    return Outline(np.argsort(places), gap_merges, drawn, child_merges.astype(int), child_places)
+
+
+def _places(merges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each leaf's place, and each merge's gap."""
+    n_leaves = len(merges) + 1
+    counts = [1] * n_leaves + merges[:, 3].astype(int).tolist()
+    starts, gaps = [0] * len(counts), []
+    for number, children in reversed(list(enumerate(merges[:, :2].astype(int).tolist(), n_leaves))):
+        larger, smaller = sorted(children, key=counts.__getitem__, reverse=True)
+        starts[larger], starts[smaller] = starts[number], starts[number] + counts[larger]
+        gaps.append(starts[smaller] - 1)
+    return np.array(starts[:n_leaves]), np.array(gaps[::-1])

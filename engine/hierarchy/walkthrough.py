@@ -1,0 +1,50 @@
+"""HCCG one merge at a time, on a graph small enough to follow by hand."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import engine
+from engine.graph import Graph
+
+# Two knots of nodes and the edge between them, with where to draw each node.
+PLACES = {"A": (0, 1), "B": (1, 2), "C": (1, 0), "D": (2, 1), "E": (3.4, 1), "F": (4.4, 2), "G": (4.4, 0)}
+EDGES = ("AB", "AC", "BD", "CD", "AD", "DE", "EF", "EG", "FG")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The state before a merge."""
+
+    groups: np.ndarray  # of each node
+    names: list[str]  # of each group
+    distances: np.ndarray  # between groups
+    weights: np.ndarray  # from the row's group to the column's
+    next_pair: tuple[int, ...]  # the two groups that merge next; none at the end
+
+
+def tiny_graph() -> Graph:
+    source, target = np.array([[list(PLACES).index(end) for end in edge] for edge in EDGES]).T
+    return Graph.from_edges(list(PLACES), source, target, np.ones(len(EDGES)))
+
+
+def walk_through(linkage: str = "average", jaccard: str = "weighted") -> list[Moment]:
+    """From all nodes apart to one group."""
+    from engine.hierarchy.jaccard import distance_matrix
+
+    graph = tiny_graph()
+    tree = engine.coarsen(graph, linkage=linkage, jaccard=jaccard)
+    apart = distance_matrix(graph.adjacency, jaccard)
+    between = getattr(np, {"average": "mean", "single": "min", "complete": "max"}[linkage])
+    moments = []
+    for size in range(graph.n_nodes, 0, -1):
+        groups, coarse = tree.groups(size), tree.coarse_graph(size)
+        members = [np.flatnonzero(groups == group) for group in range(size)]
+        distances = np.array([[between(apart[np.ix_(p, q)]) for q in members] for p in members])
+        np.fill_diagonal(distances, 0)
+        parents = tree.groups(max(size - 1, 1))[[nodes[0] for nodes in members]]
+        pair = np.flatnonzero(np.bincount(parents)[parents] == 2)
+        names = ["".join(graph.ids[nodes]) for nodes in members]
+        weights = coarse.weights.toarray() / coarse.sizes[:, None]
+        moments.append(Moment(groups, names, distances, weights, tuple(pair.tolist())))
+    return moments
