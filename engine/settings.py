@@ -6,7 +6,7 @@ import functools
 import math
 import numbers
 import typing
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -78,9 +78,7 @@ class Settings:
     @classmethod
     def of(cls, **values: Any) -> Self:
         """Like the constructor, but an unknown name is refused as a user's slip."""
-        for name in values.keys() - specs(cls).keys():
-            near = difflib.get_close_matches(name, specs(cls), n=1)
-            raise InputError(f"There is no setting called {name}." + (f" Did you mean {near[0]}?" if near else ""))
+        refuse_unknown(values, specs(cls))
         return cls(**values)
 
     def as_dict(self) -> dict[str, Any]:
@@ -95,6 +93,13 @@ def specs(settings: type) -> dict[str, Spec]:
         kinds = typing.get_args(hints[field.name]) or (hints[field.name],)
         declared[field.name] = Spec(field.name, kinds[0], type(None) in kinds, field.default, **field.metadata)
     return declared
+
+
+def refuse_unknown(given: Iterable[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            near = difflib.get_close_matches(name, list(known), n=1)
+            raise InputError(f"There is no setting called {name}." + (f" Did you mean {near[0]}?" if near else ""))
 
 
 def seed_setting() -> Any:

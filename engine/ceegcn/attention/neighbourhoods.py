@@ -36,6 +36,10 @@ class Neighbourhoods:
     def rows(self) -> torch.Tensor:
         return torch.repeat_interleave(self.sizes.long(), output_size=len(self.columns))
 
+    def both_ways(self, values: torch.Tensor) -> torch.Tensor:
+        """For each entry, the mean of its value and its reverse's."""
+        return (values + values.index_select(0, self.reverse)) / 2
+
     def rows_by_size(self, widths: list[int]) -> list[tuple[int, torch.Tensor]]:
         """Each row under the first of the rising `widths` that it fits in, or else under the last."""
         bucket = torch.bucketize(self.sizes, self.sizes.new_tensor(widths[:-1]))

@@ -1,0 +1,49 @@
+"""What each node starts from: fixed features of the whole graph, so that nodes outside the subgraph have them too."""
+
+import numpy as np
+import pandas as pd
+import torch
+from scipy import sparse
+
+from engine.ceegcn.attention.shape import VALUE_BLOCK
+from engine.numerics.eigenvectors import top_eigenpairs
+from engine.progress import Progress, silent
+
+MOST_EIGENVECTORS = 128
+BEYOND_K = 0.5  # the weight of eigenvectors past the K-th, which hold more noise than clusters
+HALF_TRUSTED = 0.05  # the autocorrelation at which an attribute gets half its full weight
+
+
+def width_for(k: int) -> int:
+    """32 eigenvectors, or more when K is well past that."""
+    return VALUE_BLOCK * int(np.clip(round(k / VALUE_BLOCK), 1, MOST_EIGENVECTORS // VALUE_BLOCK))
+
+
+def spectral_features(
+    weights: sparse.csr_array, k: int, device: torch.device, progress: Progress = silent
+) -> np.ndarray:
+    """(nodes, width) with rows of length 1: eigenvectors, each scaled by (λ / λ₂)² and at most 1."""
+    values, vectors = top_eigenpairs(weights, width_for(k), device, progress=progress)
+    scale = np.clip(values / max(values[1], 1e-3 * values[0]), 0, 1) ** 2
+    scale[k:] *= BEYOND_K
+    return _padded(unit_rows(vectors * scale))
+
+
+def attribute_features(attributes: pd.DataFrame, weights: sparse.csr_array) -> np.ndarray:
+    """(nodes, 32) from numeric columns. A column counts only as far as neighbours agree on it (Moran's I)."""
+    columns = attributes.astype(float).replace([np.inf, -np.inf], np.nan)
+    standard = ((columns - columns.mean()) / columns.std()).fillna(0).clip(-4, 4).to_numpy()
+    agreement = np.maximum((standard * (weights @ standard)).sum(0) / weights.sum(), 0)
+    trust = agreement / (agreement + HALF_TRUSTED)
+    scaled = standard * trust / max(1, np.linalg.norm(trust))
+    if scaled.shape[1] > VALUE_BLOCK:
+        scaled = scaled @ np.linalg.eigh(scaled.T @ scaled).eigenvectors[:, -VALUE_BLOCK:]
+    return _padded(scaled)
+
+
+def unit_rows(rows: np.ndarray) -> np.ndarray:
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-20)
+
+
+def _padded(columns: np.ndarray) -> np.ndarray:
+    return np.pad(columns, ((0, 0), (0, -columns.shape[1] % VALUE_BLOCK))).astype(np.float32)

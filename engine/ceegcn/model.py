@@ -1,0 +1,117 @@
+"""The network: layers of edge-weight-aware sparse attention (Eq. 3 to 9)."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import nn
+from torch.nn import functional
+
+from engine.ceegcn.attention import Neighbourhoods, attend
+from engine.ceegcn.attention.shape import KEY_WIDTH
+from engine.ceegcn.settings import CeeGCNSettings
+from engine.graph import entry_rows
+from engine.numerics.device import seeded_globally
+
+SHARPNESS = 2.0  # a score is this many cosines; raw products stay so small that entmax would zero nothing
+WEIGHT_POWER = 0.5  # at α = 1, attention grows as this power of the weight
+
+
+class Output(NamedTuple):
+    embedding: torch.Tensor  # (nodes, width)
+    heads: torch.Tensor  # (entries, heads): each head's attention
+    shares: torch.Tensor  # (heads): γ
+    keys: torch.Tensor | None  # (nodes, 8, heads), where scores are products of keys
+
+    @property
+    def attention(self) -> torch.Tensor:
+        return self.heads @ self.shares
+
+
+def with_self_loops(weights: sparse.csr_array, rule: str) -> sparse.csr_array:
+    degrees = np.diff(weights.indptr)
+    linked = degrees > 0
+    combine = {"max": np.maximum, "min": np.minimum, "mean": np.add}[rule]
+    loops = np.ones(len(degrees), np.float32)
+    loops[linked] = combine.reduceat(weights.data, weights.indptr[:-1][linked]) / (
+        degrees[linked] if rule == "mean" else 1
+    )
+    return weights + sparse.diags_array(loops, format="csr")
+
+
+def neighbourhoods(looped: sparse.csr_array, weight_factor: str, device: torch.device) -> Neighbourhoods:
+    if weight_factor == "none":
+        return Neighbourhoods.of(looped, np.zeros(looped.nnz), device)
+    rows = entry_rows(looped)
+    if weight_factor == "share":
+        return Neighbourhoods.of(looped, looped.data / looped.sum(axis=1)[rows], device)
+    largest = np.maximum.reduceat(looped.data, looped.indptr[:-1])
+    return Neighbourhoods.of(looped, WEIGHT_POWER * np.log(looped.data / largest[rows]), device)
+
+
+def unit(rows: torch.Tensor, length: float = 1.0) -> torch.Tensor:
+    """Scaled to `length` along the second dimension; zeros stay zeros."""
+    return rows * ((rows * rows).sum(1, keepdim=True) + 1e-12).rsqrt().mul(length)
+
+
+def centred_unit(rows: torch.Tensor, main: torch.Tensor | None = None) -> torch.Tensor:
+    """Rows outside `main` have no say in the centre, and become zeros."""
+    return unit(rows - rows.mean(0) if main is None else (rows - rows[main].mean(0)) * main[:, None])
+
+
+class Layer(nn.Module):
+    def __init__(self, width: int, settings: CeeGCNSettings, random: torch.Generator) -> None:
+        super().__init__()
+        self.alpha, self.cosine = settings.alpha, settings.scoring == "cosine"
+        self.w1 = nn.Parameter(torch.randn(width, KEY_WIDTH * settings.heads, generator=random) / width**0.5)
+        # Near the identity, so that the untrained network already smooths the features and does not scramble them.
+        self.w2 = nn.Parameter(torch.eye(width) + 0.02 * torch.randn(settings.heads, width, width, generator=random))
+        self.gamma = nn.Parameter(torch.zeros(settings.heads))
+
+    def forward(self, h: torch.Tensor, hoods: Neighbourhoods) -> Output:
+        keys = (h @ self.w1).view(len(h), KEY_WIDTH, -1)
+        keys = unit(keys, SHARPNESS**0.5) if self.cosine else keys
+        mixed, attention = attend(keys, h, hoods, self.alpha)
+        by_head = functional.elu_(torch.bmm(mixed.transpose(0, 1), self.w2))  # (heads, nodes, width)
+        shares = self.gamma.softmax(0)
+        return Output((shares @ by_head.flatten(1)).view_as(h), attention, shares.detach(), keys)
+
+
+class VanillaLayer(nn.Module):
+    """PyG's GAT, for the paper's ablation."""
+
+    def __init__(self, width: int, settings: CeeGCNSettings, random: torch.Generator) -> None:
+        from torch_geometric.nn import GATConv  # takes seconds to import
+
+        super().__init__()
+        with seeded_globally(int(torch.randint(2**31, (), generator=random))):
+            self.gat = GATConv(width, width, settings.heads, concat=False, add_self_loops=False)
+
+    def forward(self, h: torch.Tensor, hoods: Neighbourhoods) -> Output:
+        links = torch.stack([hoods.columns.long(), hoods.rows])
+        h, (_, attention) = self.gat(h, links, return_attention_weights=True)
+        return Output(functional.elu(h), attention.detach(), h.new_full((self.gat.heads,), 1 / self.gat.heads), None)
+
+
+class Network(nn.Module):
+    features: torch.Tensor
+
+    def __init__(self, features: np.ndarray, settings: CeeGCNSettings, random: torch.Generator) -> None:
+        super().__init__()
+        if settings.features == "ids":
+            self.features = nn.Parameter(torch.tensor(features))
+        else:
+            self.register_buffer("features", torch.tensor(features))
+        kind = VanillaLayer if settings.scoring == "gat" else Layer
+        self.layers = nn.ModuleList(kind(features.shape[1], settings, random) for _ in range(settings.layers))
+        self.centring = settings.scoring != "dot"
+
+    def forward(
+        self, h: torch.Tensor, hoods: Neighbourhoods, main: torch.Tensor | None = None, depth: int | None = None
+    ) -> Output:
+        """The output of the last layer, or of the one at `depth`, counted from 1."""
+        for layer in list(self.layers)[:depth]:
+            output = layer(centred_unit(h, main) if self.centring else h, hoods)
+            h = output.embedding
+        return output

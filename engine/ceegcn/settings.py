@@ -1,0 +1,133 @@
+"""CeeGCN's settings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from engine.settings import Settings, setting
+
+WEIGHT_RULES = {"balanced": "Balanced", "log": "log(1 + w)", "raw": "As given"}
+
+
+@dataclass(frozen=True)
+class DeviceSettings(Settings):
+    device: str = setting(
+        "auto", "Device", "Where to compute. Automatic takes a CUDA GPU if there is one.",
+        choices={"auto": "Automatic", "cpu": "CPU", "cuda": "GPU (CUDA)"},
+    )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class ContractionSettings(DeviceSettings):
+    epsilon: float = setting(
+        0.5, "ε, density against distance", "At 1 the densest nodes become cores; at 0 those farthest from the other cores.",
+        low=0, high=1, step=0.05,
+    )  # fmt: skip
+    cores: int | None = setting(
+        None, "Cores", "How many nodes the subgraph grows from. Left empty: three for each cluster.", low=1, high=3000
+    )
+    phi: float = setting(
+        0.15, "φ, restart probability", "How often a walk jumps back to its core. Higher keeps nodes closer to the cores.",
+        low=0.01, high=0.99, step=0.01,
+    )  # fmt: skip
+    keep: float = setting(
+        0.5,
+        "Share of nodes kept",
+        "The threshold is set so that this share of nodes passes it. At 1 nothing is dropped.",
+        low=0.05,
+        high=1,
+        step=0.05,
+    )
+    threshold: float | None = setting(
+        None,
+        "Importance threshold",
+        "Keep the nodes whose importance is above this. Left empty: the share kept decides.",
+        low=0,
+        high=1,
+    )
+    sampling: str = setting(
+        "cores", "Nodes are kept", "Random sampling keeps as many nodes, without regard to the cores.",
+        choices={"cores": "Around the cores", "random": "At random"},
+    )  # fmt: skip
+    weights: str = setting(
+        "balanced", "Weights", "Balanced weights are squeezed just enough that a few heavy edges cannot decide everything, whatever their unit.",
+        choices=WEIGHT_RULES,
+    )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class CeeGCNSettings(ContractionSettings):
+    alpha: float = setting(
+        1.55,
+        "α, sparsity of attention",
+        "1 is softmax and keeps every neighbour; 2 is sparsemax and cuts the most to zero.",
+        low=1,
+        high=2,
+        step=0.05,
+    )
+    eta: float = setting(
+        0.03,
+        "η, weight of modularity",
+        "How hard training pulls toward clusters of high modularity. The paper tries up to 0.08.",
+        low=0,
+        high=10,
+    )
+    layers: int = setting(3, "Layers", "Each layer lets a node hear from one step farther away.", low=1, high=8, step=1)
+    heads: int = setting(8, "Heads", "How many attention patterns each layer learns.", low=1, high=16, step=1)
+    epochs: int = setting(
+        50, "Epochs", "How many training steps to take. 0 leaves the model untrained.", low=0, high=5000
+    )
+    learning_rate: float = setting(0.005, "Learning rate", "The size of Adam's steps.", low=0, high=1)
+    features: str = setting(
+        "spectral", "Node features", "What a node starts from. Learned ones stay random for nodes outside the subgraph.",
+        choices={"spectral": "Eigenvectors", "ids": "Learned for each id"},
+    )  # fmt: skip
+    use_attributes: bool = setting(
+        True, "Use node attributes", "Add the node table's numeric columns to the features, if it has any."
+    )
+    scoring: str = setting(
+        "cosine", "Attention scores", "How two nodes are compared. Vanilla GAT ignores α and the weights.",
+        choices={"cosine": "Scaled cosine", "dot": "Raw dot product (Eq. 4)", "gat": "Vanilla GAT"},
+    )  # fmt: skip
+    weight_factor: str = setting(
+        "log", "Weight factor", "How an edge's weight enters its attention score.",
+        choices={"log": "Logarithm of the weight", "share": "Share of the node's strength (Eq. 5)", "none": "Not at all"},
+    )  # fmt: skip
+    self_loop: str = setting(
+        "max", "Self-loop weight", "How much a node listens to itself, as one of its edges' weights.",
+        choices={"max": "Largest", "mean": "Mean", "min": "Smallest"},
+    )  # fmt: skip
+    refinement: str = setting(
+        "fresh", "Weight refinement", "Which weights attention multiplies, each epoch, for the modularity loss.",
+        choices={"fresh": "The input weights", "cumulative": "The last epoch's (Eq. 11)", "none": "No refinement"},
+    )  # fmt: skip
+    edge_trust: bool = setting(True, "Learn edge trust", "Learn which edges look like random pairs, and weaken them.")
+    input_noise: float = setting(
+        1.0,
+        "Input noise",
+        "Noise added to the features in training, so that the network learns to lean on neighbours.",
+        low=0,
+        high=3,
+        step=0.1,
+    )
+    fuzziness: float = setting(
+        1.3, "Fuzziness", "Fuzzy c-means' m. Near 1 memberships are all or nothing.", low=1.05, high=3, step=0.05
+    )
+    last_pass: bool = setting(
+        True, "Last pass", "After fuzzy c-means, let each node move to the cluster that its edges favour."
+    )
+
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "shoal": {},
+    "paper": {
+        "weights": "raw",
+        "features": "ids",
+        "scoring": "dot",
+        "weight_factor": "share",
+        "refinement": "cumulative",
+        "edge_trust": False,
+        "input_noise": 0.0,
+        "fuzziness": 2.0,
+        "last_pass": False,
+    },
+}

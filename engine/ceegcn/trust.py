@@ -1,0 +1,74 @@
+"""Edge trust: how likely each edge is to be real rather than a random pair, learned without labels.
+
+The graph is taken as a mixture of real edges and a share ν of uniformly random ones. A pair with evidence φ is then
+ν + exp(θ·φ) times commoner among edges than among unlinked pairs. θ and ν are trained with the contrastive loss of
+Eq. 13, edges against unlinked pairs, and an edge's odds of being real are exp(θ·φ) / ν.
+"""
+
+import math
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch.nn import functional
+
+from engine.cache import stage
+from engine.graph import edges_of
+from engine.numerics.overlap import overlap
+
+PAIRS = 5_000  # of each kind, to train on
+MOST_NOISE = 0.3  # where edges look no different from random pairs, all stay equally trusted rather than none
+LEARNING_RATE = 0.2
+
+
+@stage
+def log_odds_real(weights: sparse.csr_array, epochs: int, seed: int) -> np.ndarray:
+    """For each of `edges_of(weights)`. Untrained, all are equal."""
+    edges, random = edges_of(weights), np.random.default_rng(seed)
+    first, second = random.integers(weights.shape[0], size=(2, 4 * PAIRS))
+    unlinked = np.flatnonzero((first != second) & (weights[first, second] == 0))[:PAIRS]
+    if epochs == 0 or len(unlinked) == 0:
+        return np.full(len(edges.weight), -math.log(MOST_NOISE / 2), np.float32)
+    of_edges = _edge_evidence(weights)
+    sample = np.vstack(
+        [
+            of_edges[random.integers(len(of_edges), size=len(unlinked))],
+            _evidence(weights, first[unlinked], second[unlinked], 0),
+        ]
+    )
+    mean, spread = sample.mean(0), sample.std(0) + 1e-3
+    slopes, offset = _train(torch.from_numpy((sample - mean) / spread), epochs)
+    return (of_edges - mean) @ (slopes / spread) + offset
+
+
+def _train(evidence: torch.Tensor, epochs: int) -> tuple[np.ndarray, float]:
+    """The first half of `evidence` is of edges. Returns the log-odds as a line."""
+    slopes, offset, noise = (torch.zeros(size, requires_grad=True) for size in (evidence.shape[1], 1, 1))
+    linked = (torch.arange(len(evidence)) < len(evidence) / 2).float()
+    optimiser = torch.optim.Adam([slopes, offset, noise], LEARNING_RATE, betas=(0.8, 0.99), fused=True)
+
+    def log_noise_share() -> torch.Tensor:
+        return math.log(MOST_NOISE) + functional.logsigmoid(noise)
+
+    for _ in range(epochs):
+        optimiser.zero_grad()
+        log_ratio = torch.logaddexp(evidence @ slopes + offset, log_noise_share())
+        functional.binary_cross_entropy_with_logits(log_ratio, linked).backward()
+        optimiser.step()
+    return slopes.detach().numpy(), (offset - log_noise_share()).item()
+
+
+@stage
+def _edge_evidence(weights: sparse.csr_array) -> np.ndarray:
+    return _evidence(weights, *edges_of(weights)[:2], 1)
+
+
+def _evidence(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray, linked: int) -> np.ndarray:
+    """(pairs, 4). A pair's own edge is left out of its degrees, or it would give the answer away."""
+    shared, flow = overlap(weights, first, second)
+    usual_flow = weights.sum() / weights.shape[0] ** 2
+    log_degrees = np.log1p(np.diff(weights.indptr) - linked).astype(np.float32)
+    ends = log_degrees[first], log_degrees[second]
+    return np.stack(
+        [np.log1p(flow / usual_flow), shared > 0, np.minimum(*ends), np.maximum(*ends)], 1, dtype=np.float32
+    )

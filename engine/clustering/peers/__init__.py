@@ -1,0 +1,1 @@
+"""The methods that CeeGCN is held against."""

@@ -1,0 +1,110 @@
+"""One run: set small pieces aside, choose K if need be, call the method, then number and score its clusters."""
+
+import pkgutil
+import time
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.ceegcn.settings import ContractionSettings
+from engine.clustering.settings import METHODS, RunSettings, method_settings
+from engine.graph import Graph, numbered_by_size
+from engine.method import Contraction, Found, Problem
+from engine.progress import Progress, Step, portion, silent
+from engine.result import ISOLATED, Result
+from engine.scores import score
+
+WEAK_EVIDENCE = (
+    "No number of clusters describes this graph better than its degrees alone do. The clusters may be no better than "
+    "those of a degree-preserving shuffle; the shuffle test can tell."
+)
+
+
+def cluster(
+    graph: Graph,
+    k: int | None = None,
+    method: str = "ceegcn",
+    seed: int = 0,
+    *,
+    preset: str | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Result:
+    """Cluster `graph`. With `k=None`, K is chosen. `settings` are the method's, over those of CeeGCN's `preset`."""
+    run = RunSettings(method, k, seed)
+    own = method_settings(run.method, preset, settings)
+    progress(Step(0, "Loading libraries"))
+    fit = pkgutil.resolve_name(METHODS[run.method].fit)
+    started = time.perf_counter()
+    if run.method == "leiden":
+        problem, k_evidence = Problem.of(graph, None, run.seed), None
+    else:
+        problem, k_evidence = _pose(graph, run, getattr(own, "device", "cpu"), portion(progress, 0, 0.2))
+    found = _numbered(fit(problem, own, progress if k_evidence is None else portion(progress, 0.2, 1)), problem, graph)
+    found_k = int(found.clusters[problem.main].max()) + 1
+    if found.noise_score is None:
+        from engine.numerics.overlap import jaccard
+
+        found = replace(found, noise_score=1 - jaccard(graph.adjacency, *graph.edges[:2]))
+    return Result(
+        **vars(found) | {"scores": score(graph, found.clusters) | found.scores},
+        graph=graph,
+        settings=run.as_dict() | own.as_dict(),
+        k=found_k,
+        k_evidence=k_evidence,
+        notes=_notes(found.clusters, found_k, problem.k if run.method != "leiden" else found_k, k_evidence),
+        seconds=time.perf_counter() - started,
+    )
+
+
+def contract(
+    graph: Graph, k: int | None = None, seed: int = 0, *, progress: Progress = silent, **settings: Any
+) -> Contraction:
+    """The cores and the subgraph that CeeGCN would train on. `settings` are `ContractionSettings`."""
+    from engine.ceegcn import contraction
+    from engine.numerics.device import using
+
+    own = ContractionSettings.of(**settings)
+    problem, _ = _pose(graph, RunSettings(k=k, seed=seed), own.device, portion(progress, 0, 0.5))
+    with using(own.device) as device:
+        return contraction.contract(problem, own, device, portion(progress, 0.5, 1))
+
+
+def _pose(graph: Graph, run: RunSettings, device_name: str, progress: Progress) -> tuple[Problem, pd.DataFrame | None]:
+    problem = Problem.of(graph, run.k, run.seed)
+    if run.k is not None:
+        return problem, None
+    from engine.clustering.choose_k import evidence_by_k
+    from engine.numerics.device import using
+
+    with using(device_name) as device:
+        # One seed for the search, so that K does not change with the run's.
+        table = evidence_by_k(replace(problem, seed=0), device, progress=progress)
+    return replace(problem, k=int(table["k"][table["evidence"].idxmax()])), table.copy()
+
+
+def _numbered(found: Found, problem: Problem, graph: Graph) -> Found:
+    own = found.clusters[problem.main]
+    by_size = numbered_by_size(own)
+    k = by_size.max() + 1
+    clusters = np.where(graph.degrees > 0, graph.components - problem.components.max() - 1 + k, ISOLATED)
+    clusters[problem.main] = by_size
+    if found.memberships is None:
+        return replace(found, clusters=clusters)
+    former = np.empty(k, dtype=int)
+    former[by_size] = own
+    unused = np.setdiff1d(np.arange(found.memberships.shape[1]), former)
+    return replace(found, clusters=clusters, memberships=found.memberships[:, np.concatenate([former, unused])])
+
+
+def _notes(clusters: np.ndarray, k: int, wanted: int, k_evidence: pd.DataFrame | None) -> tuple[str, ...]:
+    pieces, isolated = clusters.max() + 1 - k, np.count_nonzero(clusters == ISOLATED)
+    notes = {
+        f"The method used only {k} of the {wanted} clusters.": k < wanted,
+        f"Small pieces, each a cluster of its own numbered after the {k}: {pieces:,}.": pieces,
+        f"Isolated nodes, in cluster −1: {isolated:,}.": isolated,
+        WEAK_EVIDENCE: k_evidence is not None and k_evidence["evidence"].max() <= 0,
+    }
+    return tuple(note for note, applies in notes.items() if applies)

@@ -1,0 +1,74 @@
+"""Where tensors live, and a sparse matrix that multiplies there."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch.nn import functional
+
+from engine.errors import InputError
+
+
+def find_device(name: str) -> torch.device:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise InputError("No CUDA GPU was found. Choose the device auto or cpu.")
+    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+@contextlib.contextmanager
+def using(name: str) -> Iterator[torch.device]:
+    """The named device. Running out of its memory is a plain refusal, and leaves it free for the next job."""
+    try:
+        yield find_device(name)
+    except torch.OutOfMemoryError as error:
+        error.__traceback__ = None  # its frames hold the tensors
+        torch.cuda.empty_cache()
+        raise InputError(
+            "The GPU ran out of memory. Keep a smaller share of nodes, use fewer layers or heads, or choose the CPU."
+        ) from None
+
+
+@dataclass(frozen=True)
+class Sparse:
+    """CSR rows. Unlike torch's sparse product, this one adds in a fixed order on every device."""
+
+    starts: torch.Tensor
+    columns: torch.Tensor
+    values: torch.Tensor
+
+    @classmethod
+    def of(cls, matrix: sparse.csr_array, device: torch.device) -> "Sparse":
+        starts, columns = (
+            torch.tensor(array, dtype=torch.int32, device=device) for array in (matrix.indptr, matrix.indices)
+        )
+        return cls(starts, columns, floats(matrix.data, device))
+
+    def __matmul__(self, dense: torch.Tensor) -> torch.Tensor:
+        """`dense` is (nodes, ...)."""
+        table = dense.reshape(len(dense), -1)
+        return functional.embedding_bag(
+            self.columns, table, self.starts, mode="sum", per_sample_weights=self.values, include_last_offset=True
+        ).view(dense.shape)
+
+    def row_sums(self) -> torch.Tensor:
+        return self @ self.values.new_ones(len(self.starts) - 1)
+
+
+def floats(array: np.ndarray, device: torch.device) -> torch.Tensor:
+    return torch.tensor(np.ascontiguousarray(array), dtype=torch.float32, device=device)
+
+
+def generator(seed: int, device: torch.device) -> torch.Generator:
+    """Every draw goes through one of these: torch's global seed belongs to the caller."""
+    return torch.Generator(device).manual_seed(seed)
+
+
+@contextlib.contextmanager
+def seeded_globally(seed: int) -> Iterator[None]:
+    """For building PyG's layers, which take no generator. The caller's random state is put back."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield

@@ -1,0 +1,63 @@
+"""What two nodes' neighbourhoods have in common."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+from scipy import sparse
+
+MOST_SCANNED = 512  # of a longer neighbour list an even sample is read, so that dense graphs do not cost nodes³
+PAIRS_PER_THREAD = 20_000
+
+
+class Overlap(NamedTuple):
+    shared: np.ndarray  # how many neighbours the two share
+    flow: np.ndarray  # Σ w(i, z) · w(z, j) / strength(z) over those neighbours
+
+
+def overlap(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> Overlap:
+    """For each pair of nodes; its cost is the smaller of their degrees."""
+    degrees = np.diff(weights.indptr)
+    swap = degrees[first] < degrees[second]
+    larger, smaller = np.where(swap, second, first).astype(np.int32), np.where(swap, first, second).astype(np.int32)
+    shares = weights.data / weights.sum(axis=1)[weights.indices]
+    graph = [array.astype(np.int32, copy=False) for array in (weights.indptr, weights.indices)]
+    graph += [array.astype(np.float32, copy=False) for array in (weights.data, shares)]
+    found = Overlap(np.empty(len(first), np.float32), np.empty(len(first), np.float32))
+    threads = min(os.cpu_count() or 1, 1 + len(first) // PAIRS_PER_THREAD)
+    with ThreadPoolExecutor(threads) as pool:
+        parts = np.array_split(np.argsort(larger, kind="stable"), threads)
+        list(pool.map(lambda pairs: _scan(*graph, larger, smaller, pairs, *found), parts))
+    return found
+
+
+def jaccard(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    degrees, shared = np.diff(weights.indptr), overlap(weights, first, second).shared
+    return shared / (degrees[first] + degrees[second] - shared)
+
+
+@njit(cache=True, nogil=True)
+def _scan(
+    starts: Any, columns: Any, weights: Any, shares: Any, larger: Any, smaller: Any, pairs: Any, shared: Any, flow: Any
+) -> None:
+    """`pairs` are grouped by their larger node, whose neighbours are marked once for the whole group."""
+    marks = np.zeros(len(starts) - 1, np.float32)
+    marked = -1
+    for pair in pairs:
+        if larger[pair] != marked:
+            if marked >= 0:
+                for entry in range(starts[marked], starts[marked + 1]):
+                    marks[columns[entry]] = 0
+            marked = larger[pair]
+            for entry in range(starts[marked], starts[marked + 1]):
+                marks[columns[entry]] = shares[entry]
+        start, end = starts[smaller[pair]], starts[smaller[pair] + 1]
+        stride = 1 + (end - start) // MOST_SCANNED
+        count, total = 0, np.float32(0)
+        for entry in range(start, end, stride):
+            mark = marks[columns[entry]]
+            count += mark > 0
+            total += mark * weights[entry]
+        shared[pair], flow[pair] = min(count * stride, end - start), total * stride

@@ -1,0 +1,93 @@
+"""A finished clustering: plain arrays and tables."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.cache import fingerprint
+from engine.graph import Graph
+from engine.method import Found
+
+ISOLATED = -1
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Result(Found):
+    """Clusters 0 to K − 1 are numbered by size. Small pieces follow, one number each, and isolated nodes are −1."""
+
+    graph: Graph
+    settings: dict[str, Any]  # `engine.cluster(graph, **settings)` repeats the run
+    k: int
+    seconds: float
+    notes: tuple[str, ...] = ()
+    k_evidence: pd.DataFrame | None = None  # where K was chosen: k, evidence, modularity
+    cluster_names: dict[int, str] = field(default_factory=dict)  # those that the user gave
+
+    @property
+    def method(self) -> str:
+        return self.settings["method"]
+
+    @property
+    def is_main(self) -> np.ndarray:
+        """True for the nodes in one of the K clusters."""
+        return (self.clusters >= 0) & (self.clusters < self.k)
+
+    @property
+    def confidence(self) -> np.ndarray:
+        """The largest membership; 1 where there was no choice to make, or the method knows no doubt."""
+        return np.where(self.is_main, 1.0 if self.memberships is None else self.memberships.max(1), 1.0).clip(max=1)
+
+    def name_of(self, cluster: int) -> str:
+        kind = "Cluster" if cluster < self.k else "Piece"
+        return self.cluster_names.get(cluster) or ("Isolated" if cluster == ISOLATED else f"{kind} {cluster}")
+
+    @cached_property
+    def nodes(self) -> pd.DataFrame:
+        graph = self.graph
+        names = np.array([self.name_of(number) for number in range(ISOLATED, self.clusters.max() + 1)], dtype=object)
+        columns = {
+            "node": graph.ids,
+            "cluster": self.clusters,
+            "confidence": self.confidence.astype(float),
+            "cluster_name": names[self.clusters - ISOLATED],
+            "small_piece": self.clusters >= self.k,
+            "name": graph.names,
+            "label": graph.labels,
+            "degree": graph.degrees,
+            "strength": graph.strengths,
+        }
+        if self.contraction:
+            columns["core"] = np.isin(np.arange(graph.n_nodes), self.contraction.cores)
+            columns["kept"] = self.contraction.kept
+        return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+
+    @cached_property
+    def edges(self) -> pd.DataFrame:
+        """Attention and refined weight are empty for a method that has no attention."""
+        source, target, weight = self.graph.edges
+        ids = pd.array(self.graph.ids, dtype="str")
+        attention = np.nan if self.attention is None else self.attention.astype(float)
+        columns = {
+            "source": ids.take(source),
+            "target": ids.take(target),
+            "weight": weight,
+            "attention": attention,
+            "refined_weight": attention * weight,
+            "noise_score": self.noise_score,
+            "planted_noise": self.graph.planted_noise,
+        }
+        return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint(self.graph, self.settings, self.clusters, self.embedding)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The tables are quicker to remake than to send to a worker."""
+        return {name: value for name, value in vars(self).items() if name not in ("nodes", "edges")}
+
+    def __repr__(self) -> str:
+        return f"Result({self.method}, {self.k} clusters of {self.graph!r})"
