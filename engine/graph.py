@@ -57,7 +57,8 @@ class Graph:
         position = np.argsort(order).astype(np.int32)
         directed = _summed(position[source], position[target], weight, len(ids))
         mirrored = directed.T.tocsr()
-        adjacency = directed if (directed != mirrored).nnz == 0 else directed + mirrored
+        both_ways = np.array_equal(directed.indptr, mirrored.indptr) and (directed != mirrored).nnz == 0
+        adjacency = directed if both_ways else directed + mirrored
         for name in ("labels", "names"):
             if parts.get(name) is not None:
                 parts[name] = np.asarray(parts[name], dtype=object)[order]
@@ -159,8 +160,10 @@ def _convert() -> Any:
 
 def canonical_order(ids: np.ndarray) -> np.ndarray:
     """Ids made of digits first, shortest first, so that 2 precedes 10; then the others by code point."""
-    keys = [(len(text) if text.isdigit() else np.inf, text) for text in ids]
-    return np.array(sorted(range(len(keys)), key=keys.__getitem__), dtype=np.intp)
+    text = pd.Series(ids, dtype="string[pyarrow]")
+    lengths = np.where(text.str.isdigit(), text.str.len(), np.inf).astype(float)
+    by_text = text.argsort().to_numpy()
+    return by_text[np.argsort(lengths[by_text], kind="stable")]
 
 
 def entry_rows(matrix: sparse.csr_array) -> np.ndarray:
@@ -186,8 +189,16 @@ def numbered_by_size(groups: np.ndarray) -> np.ndarray:
 
 
 def _summed(source: np.ndarray, target: np.ndarray, weight: np.ndarray, size: int) -> sparse.csr_array:
-    kept = np.flatnonzero((source != target) & (weight > 0))
-    if (weight != np.rint(weight)).any():
-        # Sums of fractions depend on their order, so fix one that does not depend on the rows'.
-        kept = kept[np.lexsort((weight[kept], source[kept].astype(np.int64) * size + target[kept]))]
-    return sparse.csr_array((weight[kept], (source[kept], target[kept])), shape=(size, size))
+    if not (kept := (source != target) & (weight > 0)).all():
+        source, target, weight = source[kept], target[kept], weight[kept]
+    summed = sparse.csr_array((weight, (source, target)), shape=(size, size))
+    if len(weight) - summed.nnz > 1 and (weight != np.rint(weight)).any():
+        # A sum of three fractions depends on their order, so fix one that does not depend on the rows'.
+        pairs = source.astype(np.int64) * size + target
+        ordered = np.sort(pairs)
+        if len(thrice := ordered[2:][ordered[2:] == ordered[:-2]]):
+            rows = np.flatnonzero(pd.Series(pairs).isin(thrice))
+            rows = rows[np.lexsort((weight[rows], pairs[rows]))]
+            repeated, starts = np.unique(pairs[rows], return_index=True)
+            summed[np.divmod(repeated, size)] = np.add.reduceat(weight[rows], starts)
+    return summed

@@ -1,6 +1,7 @@
 """From rows of source, target and weight to a Graph. Every graph format ends here, so all follow the same rules."""
 
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,7 +37,9 @@ def choose_ends(sample: pd.DataFrame, settings: GraphSettings) -> tuple[str, str
         for role in ("source", "target")
     )
     if not (source and target):
-        idle = names.matching(columns, "weight", "distance", "bookkeeping") if len(columns) > 2 else []
+        idle = (
+            names.matching(columns, "weight", "distance", "bookkeeping") if len(columns) > 2 or source or target else []
+        )
         idle += columns[:1] if _is_row_number(sample) else []
         free = [column for column in columns if column not in (source, target, *idle)]
         if len(free) < 2 - bool(source or target) or (not (source or target) and _misplaced(sample[free])):
@@ -80,8 +83,11 @@ def report_columns(roles: dict[str, str], columns: list[str], report: Report) ->
 def assemble(network: Network, node_table: File | None, settings: GraphSettings, report: Report) -> Graph:
     rows, nodes = network.rows, network.nodes
     limits.check("edges", rows.height)
-    source, target, ids = _numbered(network)
+    source, target, ids = _numbered(network, settings)
     weight = _weights(network, settings, report)
+    if nodes is not None and len(ids) > len(nodes) > 0:
+        undeclared = ids.filter(~ids.is_in(nodes.index.tolist()))
+        report.add("Nodes that have edges but are not in the file's list", len(undeclared), map(quoted, undeclared[:3]))
     if node_table:
         table = read_node_table(node_table, ids, settings, report)
         extra = pl.Series(table.index.difference(ids.to_list()).tolist(), dtype=pl.String)
@@ -103,9 +109,8 @@ def assemble(network: Network, node_table: File | None, settings: GraphSettings,
         raise InputError(f"The weights of {network.name} are too large to add up. Divide them by a common factor.")
     report.add_rows("Dropped: self-loop", rows, source == target)
     _report_merges(graph, rows, source, target, weight, report)
-    twins = ids.filter(ids.str.ends_with(".0") & ids.str.strip_suffix(".0").is_in(ids.implode()))
-    if twins.len():
-        report.note(f"Ids are text, so {quoted(twins[0])} and {quoted(twins[0][:-2])} are two nodes.")
+    if len(twins := _twins(ids)):
+        report.note(f"Ids are text, so {quoted(twins[0])} is not the node with the same number written plainly.")
     return replace(graph, **report.parts())
 
 
@@ -128,19 +133,39 @@ def _misplaced(sample: pd.DataFrame) -> bool:
     return shared[0, 1] == 0 and (max(telling, default=0) > 0.15 or (sum(words) == 2 and not all(words[:2])))
 
 
-def _numbered(network: Network) -> tuple[np.ndarray, np.ndarray, pl.Series]:
+def _numbered(network: Network, settings: GraphSettings) -> tuple[np.ndarray, np.ndarray, pl.Series]:
     rows, declared = network.rows, [] if network.nodes is None else network.nodes.index.tolist()
-    codes, spellings = values.factorised(
-        pl.concat([rows["source"], rows["target"], pl.Series(declared, dtype=pl.String)])
-    )
-    limits.check("nodes", len(spellings))
-    merged, ids = values.factorised(values.tidy(spellings) if network.nodes is None else spellings)
-    source, target = merged[codes[: 2 * rows.height]].reshape(2, -1)
+    with ThreadPoolExecutor() as pool:
+        (source, sources), (target, targets) = pool.map(values.factorised, (rows["source"], rows["target"]))
+    limits.check("nodes", max(len(sources), len(targets)))
+    codes, ids = values.factorised(pl.concat([sources, targets, pl.Series(declared, dtype=pl.String)]))
+    limits.check("nodes", len(ids))
+    if network.nodes is None and not (plain := _plain_ids(ids, settings)).equals(ids):
+        merged, ids = values.factorised(plain)
+        codes = merged[codes]
+    source, target = codes[source], codes[len(sources) :][target]
     if ids.null_count():
         lacking = ids.is_null().to_numpy()
         row = rows.row(int(np.argmax(lacking[source] | lacking[target])), named=True)
         raise InputError(f"{network.name} has an edge with an end missing, in {describe(row)}.")
     return source, target, ids
+
+
+def _plain_ids(spellings: pl.Series, settings: GraphSettings) -> pl.Series:
+    """Ids are text. But several that differ only as 7 and 7.0 do suggest that a spreadsheet has been at one column."""
+    ids = values.tidy(spellings)
+    if settings.numeric_ids:
+        return values.undressed(ids)
+    if settings.numeric_ids is None and len(twins := _twins(ids)) > 2:
+        why = f"Some ids, such as {quoted(twins[0])}, are numbers that also appear in their plain form."
+        raise ask(why, "numeric_ids", {True: "They are the same nodes", False: "They are different nodes"})
+    return ids
+
+
+def _twins(ids: pl.Series) -> pl.Series:
+    dressed = ids.filter(ids.str.contains(r"^\d.*[^0-9]|^[^0-9\D]"))
+    plain = values.undressed(dressed)
+    return dressed.filter((plain != dressed) & plain.is_in(ids.implode())) if len(dressed) else dressed
 
 
 def _weights(network: Network, settings: GraphSettings, report: Report) -> np.ndarray:

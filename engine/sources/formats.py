@@ -2,6 +2,7 @@
 
 import html
 import io
+import itertools
 import json
 import re
 import tempfile
@@ -43,20 +44,12 @@ def read_format(file: File, name: str) -> Tables:
     if name == "XML":
         raise InputError(f"{file.name} is XML, but neither GraphML nor GEXF.")
     content = file.whole()
-    if name in ("GraphML", "GEXF"):
-        if b"<!ENTITY" in content:
-            raise InputError(f"{file.name} declares XML entities, which Shoal does not expand. Save it without them.")
-        if file.encoding or re.match(rb"""[^>]*encoding=["'](?i:utf-(16|32))""", content):  # it is UTF-8 by now
-            content = re.sub(rb"^\s*<\?xml[^>]*>", b"", content)
-    else:
-        values.check_decoded(
-            pl.Series(
-                re.findall(".{0,20}\ufffd.{0,20}", text)[:1]
-                if "\ufffd" in (text := content.decode(errors="replace"))
-                else [],
-                dtype=pl.String,
-            )
-        )
+    if name not in ("GraphML", "GEXF"):
+        values.check_decoded(pl.Series([content.decode(errors="replace")]))
+    elif b"<!ENTITY" in content:
+        raise InputError(f"{file.name} declares XML entities, which Shoal does not expand. Save it without them.")
+    elif file.encoding or re.match(rb"""[^>]*encoding=["'](?i:utf-(16|32))""", content):  # it is UTF-8 by now
+        content = re.sub(rb"^\s*<\?xml[^>]*>", b"", content)
     with damage_refused(file.name, f"{name} file"), warnings.catch_warnings(action="ignore"):
         return _READERS[name](content.lstrip())
 
@@ -70,9 +63,21 @@ def _igraph(content: bytes, reader: str) -> Any:
 
 
 def _graphml(content: bytes) -> Tables:
-    # An attribute called "id" would take the place of the nodes' own ids.
-    content = re.sub(rb"""(attr\.name=["'])id(["'])""", rb"\1index\2", content)
-    return igraph_tables(_igraph(content, "Read_GraphML"), "id")
+    """igraph needs each key's name to differ, from "id" too; networkx writes two "weight"s if some are whole."""
+    number = itertools.count()
+    content = re.sub(rb"""attr\.name\s*=\s*["']""", lambda start: b"%s%d:" % (start[0], next(number)), content)
+    edges, ends, nodes = igraph_tables(_igraph(content, "Read_GraphML"), "id")
+    return _joined(edges), ends, _joined(nodes)
+
+
+def _joined(table: pd.DataFrame) -> pd.DataFrame:
+    columns: dict[str, pd.Series] = {}
+    for key, cells in table.items():
+        name = str(key).partition(":")[2] or "id"
+        columns[name] = (
+            columns[name].mask(columns[name].isna() | (columns[name] == ""), cells) if name in columns else cells
+        )
+    return pd.DataFrame(columns, table.index)
 
 
 def _gml(content: bytes) -> Tables:

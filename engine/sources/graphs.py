@@ -1,5 +1,6 @@
 """Reading a graph from a file of any supported format."""
 
+import re
 from typing import Any
 
 from engine.errors import InputError
@@ -12,6 +13,7 @@ from engine.sources.edges import assemble
 from engine.sources.files import File, Paths, files_in
 from engine.sources.formats import format_of, read_format
 from engine.sources.matrix import is_matrix, read_matrix
+from engine.sources.question import ask, quoted
 from engine.sources.report import Report
 from engine.sources.settings import GraphSettings
 from engine.sources.table import Table
@@ -23,7 +25,10 @@ def read_graph(path: Paths, labels: Paths | None = None, *, progress: Progress =
     `labels` is a node table. It may also lie beside the edges in `path`: a zip, a folder, a workbook or a list.
     """
     chosen, report = GraphSettings.of(**settings), Report()
-    file, node_table = edges_and_nodes(files_in(path, chosen.encoding), chosen)
+    files = files_in(path, chosen.encoding)
+    file, node_table = edges_and_nodes(files, chosen)
+    unread = [other.name for other in files if other not in (file, node_table)]
+    report.add("Files or sheets not read", len(unread), map(quoted, unread))
     if labels is not None:
         node_table = kinds.only_file(labels, chosen)
     if name := format_of(file):
@@ -42,23 +47,36 @@ def read_graph(path: Paths, labels: Paths | None = None, *, progress: Progress =
 
 
 def edges_and_nodes(files: list[File], settings: GraphSettings) -> tuple[File, File | None]:
+    """The file that holds the edges, and the node table beside it if there is one."""
     if len(files) == 1:
         return files[0], None
-    listed = ", ".join(file.name for file in files[:6])
-    if len(files) > 2:
-        raise InputError(f"There are {len(files)} files here ({listed}). Give one graph, and a node table at most.")
-    first, second = (_edge_likeness(file, settings) for file in files)
-    if first == second or min(first, second) > 1:
-        raise InputError(
-            f"It is not clear which of {listed} holds the edges. Give one graph, and a node table at most."
+    if any(kinds.RATINGS_FILE.match(file.name) for file in files):
+        raise InputError(f"These files hold {kinds.ADVICE['movielens']}")
+    likeness = {file: rank for file in files if (rank := _edge_likeness(file, settings)) is not None}
+    best = [file for file in likeness if likeness[file] == max(likeness.values())]
+    if settings.part:
+        best = [file for file in files if file.name == settings.part]
+    if len(best) != 1:
+        raise ask(
+            f"There are {len(files)} files or sheets, and one must be the edges.", "part", [file.name for file in files]
         )
-    return (files[0], files[1]) if first > second else (files[1], files[0])
+    pair = len(likeness) == 2 and not settings.part
+    others = [file for file, rank in likeness.items() if file is not best[0] and rank <= (0 if pair else -1)]
+    return best[0], others[0] if len(others) == 1 else None
 
 
-def _edge_likeness(file: File, settings: GraphSettings) -> int:
-    if format_of(file) or names_its_ends(table := Table(file, settings)):
+def _edge_likeness(file: File, settings: GraphSettings) -> int | None:
+    """From 2, surely edges, to -1, surely a node table. None for a note or a cover sheet."""
+    if format_of(file):
+        return 2
+    if not re.search(r"[^\s,;][,;\t| ]+[^\s,;]" if file.converter is None else r"[^\s,],+[^\s,]", file.head):
+        return None
+    table = Table(file, settings)
+    if names_its_ends(table):
         return 2
     named = any(word in file.name.lower() for word in ("node", "label", "vertices"))
+    if is_matrix(table, settings):
+        return 1
     return -1 if named or names.first(table.columns, "node") else int(not table.sample.iloc[:, 0].is_unique)
 
 

@@ -22,11 +22,20 @@ def kind_of(files: list[File], settings: TableSettings) -> str:
     """One of `settings.KINDS`."""
     if len(files) > 2 and any(RATINGS_FILE.match(file.name) for file in files):
         return "movielens"
-    tables = [None if is_nmea(file) or format_of(file) else Table(file, settings) for file in files[:3]]
-    if any(table and names_its_ends(table) and not has_positions(table) for table in tables):
+    tables = [_table(file, settings, len(files) == 1) for file in files[:3]]
+    if any(table and names_its_ends(table) for table in tables):
         return "graph"
     found = {kind_of_file(file, table) for file, table in zip(files, tables, strict=False)}
     return next(kind for kind in ("movielens", "vessels", "graph") if kind in found)
+
+
+def _table(file: File, settings: TableSettings, alone: bool) -> Table | None:
+    try:
+        return None if is_nmea(file) or format_of(file) else Table(file, settings)
+    except InputError:
+        if alone:
+            raise
+        return None  # perhaps a cover sheet; the builder refuses it if it matters
 
 
 def kind_of_file(file: File, table: Table | None) -> str:

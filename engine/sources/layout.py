@@ -121,7 +121,7 @@ def _heads(rows: list[Row]) -> bool:
         return False
     if len(top) > 2 and not NUMBER.fullmatch(top[0]) and all(mostly_numbers(cells[1:], True) for cells in body[:20]):
         sides = {cells[0] for cells in body}
-        if len(sides) == len(body) > 1 and sides <= set(top):
+        if 2 * len(sides & set(top[1:])) > len(body) > 1 and len(sides) == len(body):
             return True  # a matrix, whose columns are named as its rows are
     if {cell for cell in top if cell} & {cell for cells in body for cell in cells}:
         return False

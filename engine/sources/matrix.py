@@ -57,6 +57,8 @@ def read_matrix(table: Table, report: Report, progress: Progress) -> Network:
     top = values.tidy(pl.Series(table.columns[named_rows:])) if table.header else None
     if not named_rows:
         side = pl.Series(range(width)).cast(pl.String) if top is None else top
+    if top is not None and (top.str.to_lowercase() == side.str.to_lowercase()).all():
+        top = side
     if top is None or 2 * (top == side).sum() > len(side) >= 2 * (~top.is_in(side.implode())).sum() > 0:
         if top is not None:  # the same order, with a few names spelt another way
             report.add(

@@ -32,22 +32,14 @@ def build_movielens_graph(path: Paths, *, progress: Progress = silent, **setting
     movies = _read_movies(catalogue, chosen) if catalogue else None
     user, movie, time = _read_ratings(Table(ratings, chosen), chosen, report, portion(progress, 0, 0.6))
     progress(Step(0.6, "Ordering each user's ratings"))
-    movie, ids = pd.factorize(movie)
+    movie, ids = pd.factorize(movie, sort=True)
     limits.check("nodes", len(ids))
     kept, parts = _labelled(ids, movies, chosen.genres, report)
-    source, target = _consecutive(user, movie.astype(np.int32), time, report)
+    movie, same_user = _in_order(user, movie.astype(np.int32), time, report)
     progress(Step(0.8, "Counting pairs"))
-    linked = kept[source] & kept[target]
-    report.add("Dropped: pair with a movie that is not kept", len(linked) - linked.sum())
-    report.add("Dropped: the same movie twice in a row", (linked & (source == target)).sum())
-    position = (np.cumsum(kept) - 1).astype(np.int32)
-    source, target = position[source[linked]], position[target[linked]]
-    low, high = np.minimum(source, target), np.maximum(source, target)
-    graph = Graph.from_edges(ids[kept].astype(str), low, high, np.ones(len(low)), **parts)
+    graph = Graph.from_edges(ids[kept].astype(str), *_counted_pairs(movie, same_user, kept, report), **parts)
     if graph.n_edges == 0:
         raise InputError(f"No user in {ratings.name} rated two of the kept movies one after the other.")
-    limits.check("edges", graph.n_edges)
-    report.add("Merged: repeated pair, weights added", (low != high).sum() - graph.n_edges)
     return replace(graph, title=f"MovieLens, {len(user):,} ratings", **report.parts())
 
 
@@ -93,7 +85,7 @@ def _read_ratings(table: Table, settings: MovieLensSettings, report: Report, pro
         limits.check("ratings", count := count + rows.height)
         parsed = {role: _whole(rows[role]) for role in ("user", "movie")}
         parsed["time"] = (
-            values.numbers(rows["time"], settings.decimal)
+            _count(rows["time"], settings.decimal)
             if counted
             else times.parse(rows["time"], settings.time_format, order)
         )
@@ -102,7 +94,12 @@ def _read_ratings(table: Table, settings: MovieLensSettings, report: Report, pro
                 where = describe(rows.row(cells.is_null().arg_true()[0], named=True))
                 raise InputError(f"In {table.name}, the {role} is missing or cannot be read in {where}.")
         parts.append(pl.DataFrame(parsed))
-    return [column.to_numpy() for column in pl.concat(parts)]
+    return [column.to_numpy() for column in pl.concat(parts, how="vertical_relaxed")]
+
+
+def _count(cells: pl.Series, decimal: str | None) -> pl.Series:
+    whole = cells.cast(pl.Int64, strict=False)
+    return values.numbers(cells, decimal) if whole.null_count() else whole
 
 
 def _whole(cells: pl.Series) -> pl.Series:
@@ -164,16 +161,32 @@ def _labelled(
     return kept, {"labels": rated["label"][kept], "names": titles[kept]}
 
 
-def _consecutive(
-    user: np.ndarray, movie: np.ndarray, time: np.ndarray, report: Report
-) -> tuple[np.ndarray, np.ndarray]:
-    order = (
-        pl.DataFrame({"user": user, "time": time})
-        .select(pl.arg_sort_by("user", "time", maintain_order=True))
-        .to_series()
-        .to_numpy()
-    )
-    movie, same_user = movie[order], np.diff(user[order]) == 0
-    if tied := (same_user & (np.diff(time[order]) == 0)).sum():
+def _in_order(user: np.ndarray, movie: np.ndarray, time: np.ndarray, report: Report) -> tuple[np.ndarray, np.ndarray]:
+    """The movies by user and time, and for each but the first whether its user is that of the one before."""
+    span = int(time.max()) - int(time.min()) + 1
+    if span > 2**36 or time.dtype.kind == "f":  # ranks keep the order, and fit beside the user in one key
+        time, span = np.unique(time, return_inverse=True)[1], len(time)
+    key = pd.factorize(user)[0] * span
+    key += time - time.min()
+    order = np.argsort(key, kind="stable")
+    key = key[order]
+    tied = np.count_nonzero(key[1:] == key[:-1])
+    key //= span
+    same_user = key[1:] == key[:-1]
+    if tied:
         report.note(f"{tied / same_user.sum():.0%} of neighbouring ratings have the same time, and stay in file order.")
-    return movie[:-1][same_user], movie[1:][same_user]
+    return movie[order], same_user
+
+
+def _counted_pairs(movie: np.ndarray, same_user: np.ndarray, kept: np.ndarray, report: Report) -> list[np.ndarray]:
+    """Source, target and weight, among the kept movies."""
+    node = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[movie]
+    low, high = np.minimum(node[1:], node[:-1]), np.maximum(node[1:], node[:-1])
+    linked = same_user & (low >= 0)
+    report.add("Dropped: pair with a movie that is not kept", same_user.sum() - linked.sum())
+    report.add("Dropped: the same movie twice in a row", (linked & (low == high)).sum())
+    linked &= low != high
+    pairs, counts = np.unique(np.column_stack([high[linked], low[linked]]).view(np.int64), return_counts=True)
+    limits.check("edges", len(pairs))
+    report.add("Merged: repeated pair, weights added", linked.sum() - len(pairs))
+    return [*pairs.view(np.int32).reshape(-1, 2).T[::-1], counts]

@@ -79,7 +79,7 @@ def describe_nodes(nodes: pd.DataFrame, ids: Any, label_column: str | None, repo
 
 def _ids(cells: pl.Series, known: set[str]) -> pl.Series:
     """A spreadsheet's 7.0 is the graph's 7, unless the graph has a 7.0."""
-    whole = cells.str.replace(r"^(\d+)\.0+$", "$1")
+    whole = values.undressed(cells)
     return whole.zip_with(whole.is_in(known) & ~cells.is_in(known), cells)
 
 
@@ -93,10 +93,15 @@ def _roles(nodes: pd.DataFrame, label_column: str | None) -> tuple[str | None, s
             name, classes = name or classes[0], classes[1:]
     if label_column:
         return name, chosen(list(nodes), "label_column", label_column)
-    if not classes and nodes.index.name is not None:
+    if not classes and nodes.index.name is not None:  # a node table's only other column
         classes = [column for column in nodes if column != name] if len(nodes.columns) == 1 + bool(name) else []
-    # A column with a value of its own for most nodes is a measurement, whatever its name.
-    return name, next((column for column in classes if nodes[column].nunique() <= max(20, len(nodes) / 2)), None)
+    return name, next((column for column in classes if not _is_measurement(nodes[column])), None)
+
+
+def _is_measurement(column: pd.Series) -> bool:
+    """It has fractions, or a value of its own for most nodes."""
+    found = pd.Series(column.dropna().unique())
+    return len(found) > max(20, len(column) / 2) or found.str.fullmatch(r"-?\d*[.,]\d*[1-9]\d*").mean() > 0.5
 
 
 def _recodes(column: pd.Series, labels: pd.Series) -> bool:

@@ -51,6 +51,9 @@ class LabelledSettings(TableSettings):
 
 @dataclass(frozen=True)
 class GraphSettings(LabelledSettings):
+    part: str | None = setting(
+        None, "File or sheet", "Which of an archive's files or a workbook's sheets has the edges."
+    )
     source: str | None = _column("Source", "one end of each edge")
     target: str | None = _column("Target", "the other end of each edge")
     weight: str | None = _column("Weight", f"the weights, or '{NO_COLUMN}' to count each row as 1")
@@ -61,6 +64,7 @@ class GraphSettings(LabelledSettings):
         "What to do with a weight that is empty, negative or not a number.",
         choices={"refuse": "Refuse the file", "skip": "Leave those edges out", "one": "Count each as 1"},
     )
+    numeric_ids: bool | None = setting(None, "Numeric ids", "Whether 7.0 and 7 are one node.")
     matrix: bool | None = setting(None, "Matrix", "Whether the table is an adjacency matrix, not an edge list.")
 
 

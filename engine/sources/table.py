@@ -5,7 +5,10 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
+import numpy as np
 import pandas as pd
 import polars as pl
 
@@ -18,7 +21,10 @@ from engine.sources.report import Report, describe
 from engine.sources.settings import NO_COLUMN, SEPARATORS, TableSettings
 from engine.sources.values import mostly_numbers
 
+T = TypeVar("T")
+
 ROWS_READ = "Rows read"
+_AMONG_NUMBERS = r"^(?:[%`]|#(?:$|[^A-Z]|.[a-z]))"  # a comment, where ids are numbers; #N/A is not one
 _NETWORKX_LINE = re.compile(r"\S+ \S+ \{('.*)?\}\n")  # write_edgelist's own form: a b {'weight': 2}
 _NETWORKX_DATA = re.compile(rb" \{(?:.*'weight':( )(?:np\.\w+\()?([^,})]+))?.*\}")
 
@@ -42,7 +48,7 @@ class Table:
         self.sample = pd.DataFrame(
             [(row + [""] * width)[:width] for row in found.rows], columns=self.columns, dtype=object
         )
-        self._comment = "^[#%`]" if mostly_numbers(self.sample.iloc[:, 0]) else layout.COMMENT
+        self._comment = _AMONG_NUMBERS if mostly_numbers(self.sample.iloc[:, 0]) else layout.COMMENT
 
     def chunks(
         self, roles: Mapping[str, str], report: Report, progress: Progress = silent, ragged: bool = False
@@ -54,9 +60,13 @@ class Table:
         places = {role: self.columns.index(column) for role, column in roles.items()}
         wanted = sorted({0, *places.values(), *([] if ragged else [len(self.columns)])})
         report.add("Lines above the table", self._skip - bool(self.header))
+        for cells, done in _one_ahead(self._parsed(wanted)):
+            progress(Step(done, f"Reading {self.name}"))
+            yield self._data(cells, places, report)
+
+    def _parsed(self, wanted: list[int]) -> Iterator[tuple[pl.DataFrame, float]]:
         line, skip = 1, self._skip
         for block, done in self.file.blocks():
-            progress(Step(done, f"Reading {self.name}"))
             if not block.endswith(b"\n"):
                 limits.check("bytes in a line", len(block))
             if skip:
@@ -64,7 +74,7 @@ class Table:
                 line, skip = line + len(above), skip - len(above)
             if block:
                 cells, line = self._cells(self._plain(block), wanted, line)
-                yield self._data(cells, places, report)
+                yield cells, done
 
     def read(self, roles: Mapping[str, str], report: Report, limit: str, progress: Progress = silent) -> pl.DataFrame:
         """All the rows at once, if they are no more than the limit of that name."""
@@ -83,7 +93,7 @@ class Table:
         separator, quotes = self.separator, self.separator != "::" and b'"' in block
         if separator == "::":
             block, separator = block.replace(b"::", b"\x1f"), "\x1f"
-        elif separator == " " and (block[:1] == b" " or any(blanks in block for blanks in (b"\t", b"  ", b"\n "))):
+        elif separator == " " and _has_spare_blanks(block):
             block = layout.single_spaced(block.decode(errors="replace")).encode()
         if not (quotes and separator != " " and f'{separator} "'.encode() in block):
             with contextlib.suppress(pl.exceptions.ComputeError):
@@ -131,8 +141,8 @@ class Table:
             cell = {place: pl.col(str(place)).fill_null("").str.strip_chars() for place in places.values()}
             idle = pl.col("0").str.contains(self._comment).fill_null(False)
             if self.header:
-                idle |= pl.all_horizontal(text == self.columns[place] for place, text in cell.items())
-            report.add_rows("Dropped: comment or repeated header", odd.select(chosen), odd.select(idle).to_series())
+                idle |= pl.all_horizontal(text.is_in([self.columns[place], "-"]) for place, text in cell.items())
+            report.add_rows("Dropped: comment or further header", odd.select(chosen), odd.select(idle).to_series())
             idle |= pl.all_horizontal(text == "" for text in cell.values())
             cells = cells.filter(~pl.col("row").is_in(odd.filter(idle)["row"].implode()))
         spare = cells.get_column(str(len(self.columns)), default=None)
@@ -153,6 +163,20 @@ def chosen(columns: list[str], setting: str, given: str) -> str | None:
     if len(alike) == 1 or given == NO_COLUMN:
         return alike[0] if alike else None
     raise ask(f"There is no column called {quoted(given)}.", setting, columns)
+
+
+def _has_spare_blanks(block: bytes) -> bool:
+    codes = np.frombuffer(block, np.uint8)
+    return b"\t" in block or block[:1] == b" " or bool(((codes[1:] == 32) & (codes[:-1] <= 32)).any())
+
+
+def _one_ahead(items: Iterator[T]) -> Iterator[T]:
+    """Make the next item while the caller works on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def _column_names(found: layout.Layout) -> list[str]:

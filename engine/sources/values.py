@@ -40,10 +40,12 @@ def degrees(cells: pl.Series) -> pl.Series:
     return parsed
 
 
-def tidy(cells: pl.Series) -> pl.Series:
-    """Text without padding, with accents in one form and without the guard that `tables.to_csv` adds; or null."""
-    check_decoded(cells)
-    cells = cells.str.strip_chars().str.strip_chars("\0\ufeff").str.normalize("NFC").replace("", None)
+def tidy(cells: pl.Series, lossy: bool = False) -> pl.Series:
+    """Text without padding, with accents and spaces in one form and without the guard of `tables.to_csv`; or null."""
+    if not lossy:
+        check_decoded(cells)
+    cells = cells.str.strip_chars().str.strip_chars("\0\ufeff").str.normalize("NFC")
+    cells = cells.str.replace_all("\xa0", " ", literal=True).replace("", None)
     if (guarded := cells.str.starts_with("'").arg_true()).len():
         cells.scatter(guarded, unguarded(pd.Series(cells[guarded].to_list())).tolist())
     return cells
@@ -67,7 +69,8 @@ def undressed(ids: pl.Series) -> pl.Series:
 
 def check_decoded(cells: pl.Series) -> None:
     if (lost := cells.filter(cells.str.contains("\ufffd", literal=True))).len():
-        raise ask(f"The text is not UTF-8, so letters would be lost, as in {quoted(lost[0])}.", "encoding", ENCODINGS)
+        example = quoted(lost[:1].str.extract("(.{0,20}\ufffd.{0,20})")[0])
+        raise ask(f"The text is not UTF-8, so letters would be lost, as in {example}.", "encoding", ENCODINGS)
 
 
 def factorised(cells: pl.Series) -> tuple[np.ndarray, pl.Series]:

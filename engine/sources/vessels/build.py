@@ -101,7 +101,7 @@ def _described(
 ) -> dict[str, Any]:
     parts: dict[str, Any] = {}
     if fleet.names:
-        parts["names"] = [fleet.names.get(number, "").strip() or id for number, id in zip(numbers, ids, strict=True)]
+        parts["names"] = [fleet.names.get(number, id) for number, id in zip(numbers, ids, strict=True)]
     if fleet.labels:
         commonest = {
             number: label for _, label, number in sorted((n, label, v) for (v, label), n in fleet.labels.items())

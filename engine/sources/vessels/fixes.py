@@ -49,8 +49,7 @@ class Fleet:
                 "Write all times in one way, or set time_format."
             )
         self._thin()
-        fixes = pl.concat(self._fixes).sort("window")
-        self._fixes.clear()
+        fixes = self._fixes.pop()
         report.add("Merged: later report of a vessel in the same window", valid - fixes.height)
         return fixes
 
@@ -97,7 +96,8 @@ class Fleet:
     def _describe(self, rows: pl.DataFrame, vessel: pl.Series) -> None:
         if "name" in rows.columns:
             unnamed = pl.DataFrame([vessel, rows["name"]]).filter(~pl.col("vessel").is_in(list(self.names)))
-            self.names.update(unnamed.drop_nulls().group_by("vessel").max().iter_rows())
+            found = unnamed.drop_nulls().group_by("vessel").max()
+            self.names.update(found.with_columns(values.tidy(found["name"], lossy=True)).drop_nulls().iter_rows())
         if "label" in rows.columns:
             counts = pl.DataFrame([vessel, rows["label"]]).group_by("vessel", "label").len()
             for number, label, count in counts.with_columns(values.tidy(counts["label"])).drop_nulls().iter_rows():
@@ -105,18 +105,33 @@ class Fleet:
                     self.labels[number, label] += count
 
     def _thin(self) -> None:
-        """Keep each vessel's first fix in a window; among equals, the lowest latitude and then longitude."""
-        fixes, self._fixes, self._unthinned = pl.concat(self._fixes), [], 0
-        pieces = fixes.height // 500_000 + 1  # small hash tables are quick, and need little memory
-        key = pl.col("window") * 2**23 + pl.col("vessel")
-        for piece in fixes.with_columns(piece=pl.col("window") % pieces).partition_by("piece", include_key=False) or [
-            fixes
-        ]:
-            earliest = piece.filter(pl.col("time") == pl.col("time").min().over(key))
-            tied = earliest.select(key.is_duplicated()).to_series()
-            settled = earliest.filter(tied).sort("lat", "lon", "speed").filter(key.is_first_distinct())
-            self._fixes += [earliest.filter(~tied), settled]
-        limits.check("kept position reports", sum(map(len, self._fixes)), "Use a longer window or a smaller area.")
+        self._fixes, self._unthinned = [_first_fixes(pl.concat(self._fixes))], 0
+        limits.check("kept position reports", self._fixes[0].height, "Use a longer window or a smaller area.")
+
+
+def _first_fixes(fixes: pl.DataFrame) -> pl.DataFrame:
+    """Each vessel's first fix in each window, by window; among equals, the lowest latitude and then longitude."""
+    if fixes.is_empty():
+        return fixes
+    slot = (
+        fixes.select((pl.col("window") - pl.min("window")) * (pl.max("vessel") + 1) + pl.col("vessel"))
+        .to_series()
+        .to_numpy()
+    )
+    if slot.max() > 2 * len(slot):  # most slots are empty
+        slot = np.unique(slot, return_inverse=True)[1]
+    slots, rows = slot.max() + 1, None
+    for column in ("time", "lat", "lon", "speed"):
+        cells = (fixes[column] if rows is None else fixes[column].gather(rows)).fill_null(0).to_numpy()
+        least = np.full(slots, cells.max())
+        np.minimum.at(least, slot, cells)
+        lowest = np.flatnonzero(cells == least[slot])
+        slot, rows = slot[lowest], lowest if rows is None else rows[lowest]
+        if len(slot) == np.count_nonzero(np.bincount(slot)):
+            break
+    chosen = np.full(slots, -1)
+    chosen[slot] = rows
+    return fixes[chosen[chosen >= 0]]
 
 
 def _faults(rows: pl.DataFrame, settings: VesselSettings) -> Iterator[tuple[str, pl.Expr]]:
