@@ -13,6 +13,7 @@ from engine.hierarchy.limits import hccg_refusal
 from engine.hierarchy.settings import HierarchySettings, SizeSettings
 from engine.settings import specs
 
+OPENING_SIZE = 50  # few enough groups to tell apart
 OPTIONS = {"hccg": ("linkage", "jaccard"), "spectral": ("low_eigenvalues",), "random": ("seed",)}
 
 
@@ -63,7 +64,7 @@ def _size(n_nodes: int) -> int:
     """A slider to play with, and a box for an exact number. Both follow the one setting."""
     size, spec = controls.value(SizeSettings, "size"), specs(SizeSettings)["size"]
     if size is None or size > n_nodes:
-        size = max(n_nodes // 5, 2)
+        size = min(max(n_nodes // 5, 2), OPENING_SIZE)
 
     def linked(key: str) -> dict[str, Any]:
         st.session_state[key] = size

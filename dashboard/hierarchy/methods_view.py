@@ -3,11 +3,11 @@
 import streamlit as st
 
 from dashboard import chart, controls, work
-from dashboard.figures.hierarchy.curves import low_spectra, overlay
+from dashboard.figures.hierarchy.curves import METHOD_COLOURS, low_spectra, overlay
 from dashboard.hierarchy import parts
 from dashboard.hierarchy.settings import HierarchyViewSettings
 from engine.hierarchy import Hierarchy, compare
-from engine.hierarchy.settings import MEASURES, ToleranceSettings
+from engine.hierarchy.settings import COMPARED, MEASURES, ToleranceSettings
 
 LAPLACIAN = r"""
 **The Laplacian.** The original's is $L = D - W$. The coarse graph's weight from group $p$ to group $q$ is
@@ -28,6 +28,7 @@ def show(tree: Hierarchy, size: int) -> None:
             controls.value(HierarchyViewSettings, "relative"),
             controls.value(ToleranceSettings, "percent"),
         )
+        parts.legend({COMPARED[method]: METHOD_COLOURS[method] for method in curves["method"].unique()})
         for column, (measure, symbol) in zip(st.columns(3), MEASURES.items(), strict=True):
             with column:
                 figure = overlay(curves, here, measure, relative, size, percent)

@@ -3,7 +3,9 @@
 import streamlit as st
 
 from dashboard import chart, controls, work
+from dashboard.figures import palette
 from dashboard.figures.hierarchy.curves import spread
+from dashboard.hierarchy import parts
 from dashboard.hierarchy.inputs import method_options
 from dashboard.hierarchy.settings import HierarchyViewSettings
 from engine.hierarchy import paper_curves
@@ -18,6 +20,7 @@ def show() -> None:
     if study is None:
         return
     relative = controls.value(HierarchyViewSettings, "relative")
+    parts.legend({case: palette.colour(number) for number, case in enumerate(study["case"].unique())})
     for column, measure in zip(st.columns(2), ("lambda_2", "ratio"), strict=True):
         with column:
             alt = f"{MEASURES[measure]} against the size, for each kind of graph"

@@ -1,6 +1,6 @@
 """Pieces that more than one view shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import pandas as pd
 import streamlit as st
@@ -21,8 +21,8 @@ def at_size(title: str, curves: Callable[..., pd.DataFrame], tree: Hierarchy, si
 
 def smallest_button(tree: Hierarchy) -> None:
     """The tolerance's controls, and a button that moves the slider to the smallest size within it."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        controls.widget(ToleranceSettings, "keep", width=110)
+    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
+        controls.widget(ToleranceSettings, "keep", width=95)
         controls.widget(ToleranceSettings, "percent", width=130, step=1.0)
         if st.button(
             "Find the smallest", help="Move the slider to the smallest graph that stays within the tolerance."
@@ -30,6 +30,11 @@ def smallest_button(tree: Hierarchy) -> None:
             tolerance = controls.read(ToleranceSettings).as_dict()
             work.start("smallest", "Finding the smallest graph", set_size, Hierarchy.smallest, tree, **tolerance)
     work.watch("smallest")
+
+
+def legend(colours: Mapping[str, str]) -> None:
+    """One key for a row of charts."""
+    st.markdown("&emsp;".join(f':color[●]{{foreground="{colour}"}}&nbsp;{name}' for name, colour in colours.items()))
 
 
 def downloads(tree: Hierarchy, size: int, curves: pd.DataFrame) -> None:

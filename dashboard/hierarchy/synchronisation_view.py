@@ -33,6 +33,8 @@ def show(tree: Hierarchy, size: int) -> None:
                 f"Simulated. The coarse graph's λ₂ is **{1 + here['lambda_2_error'][0]:,.2f} times** the original's, "
                 "so its slowest pattern fades that many times as fast. Change the method or the size to compare."
             )
+        if run.original.order[0] > 0.99:
+            st.info("Here the slowest pattern sits on a few nodes, so r hardly moves. Try a Watts–Strogatz graph.")
     st.caption(
         "r is 1 when all oscillators are in step. On the right, λ₂ sets the late slope, and the spread of frequencies "
         "sets the floor. Merging averages frequencies and random phases away, whatever the method."

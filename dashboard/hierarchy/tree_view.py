@@ -19,8 +19,6 @@ from engine.hierarchy.settings import MEASURES, ToleranceSettings
 
 
 def show(tree: Hierarchy, size: int) -> None:
-    left, right = st.columns([6, 5])
-    lower_left, lower_right = st.columns([6, 5])
     labels = None if tree.graph.labels is None else palette.by_label(tree.graph.labels)
     strips = {name: found for name, found in (("Cluster", session.cluster_colouring()), ("Label", labels)) if found}
 
@@ -28,45 +26,46 @@ def show(tree: Hierarchy, size: int) -> None:
         picked = [point["customdata"] for point in points if "customdata" in point]
         session.select(np.flatnonzero(np.isin(tree.groups(size), picked)))
 
+    figure = dendrogram(tree, size, list(strips.values()), session.selection())
+    chart.show(figure, "dendrogram", f"The dendrogram, cut into {size:,} groups", pick)
+    left, middle, right = st.columns([3, 3, 1])
     with left:
-        figure = dendrogram(tree, size, list(strips.values()), session.selection())
-        chart.show(figure, "dendrogram", f"The dendrogram, cut into {size:,} groups", pick)
-    with right:
         if (xy := work.compute("Placing the nodes", places, tree.adjacency)) is not None:
             colouring = strips.get(controls.value(HierarchyViewSettings, "colour")) or group_colouring(tree, size)
             figure = network.coarse_network(tree, size, xy, colouring, session.selection())
             chart.show(figure, "coarse_graph", f"The coarse graph of {size:,} groups", pick)
-    with lower_left:
-        curves = work.compute("Computing the curves", Hierarchy.curves, tree)
-        here = None if curves is None else parts.at_size("Computing eigenvalues", Hierarchy.curves, tree, size)
-        if curves is not None:
+    with middle:
+        if (curves := work.compute("Computing the curves", Hierarchy.curves, tree)) is not None:
+            here = parts.at_size("Computing eigenvalues", Hierarchy.curves, tree, size)
             figure = preservation(curves, here, size, controls.value(ToleranceSettings, "percent"))
             chart.show(figure, "curves", "The error in λ₂, λ_max and R against the size")
-    with lower_right:
-        _kept(here, size)
-        parts.smallest_button(tree)
+            with right.container(horizontal=True, gap="xsmall"):
+                _kept(here, size)
     _members(tree, size)
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        parts.smallest_button(tree)
+        colours = ["Group", *strips]
+        if controls.value(HierarchyViewSettings, "colour") not in colours:
+            controls.write(HierarchyViewSettings, {"colour": "Group"})
+        controls.widget(HierarchyViewSettings, "colour", width=130, options=colours)
         if curves is not None:
             parts.downloads(tree, size, curves)
-        if strips:
-            controls.widget(HierarchyViewSettings, "colour", width=140, options=["Group", *strips])
     st.caption(
-        "Click a group, on the cut or in the graph, to list its members. Branches too close to tell apart are drawn as "
-        f"one. The graph shows up to {network.MAX_GROUPS} largest groups and {network.MAX_EDGES} heaviest links."
+        "Click a group, on the cut or in the graph, to list its members. A triangle stands for branches too close to "
+        f"draw. The graph shows up to {network.MAX_GROUPS} groups and {network.MAX_EDGES} links, the largest first. "
+        "The curves' green band is the tolerance."
     )
 
 
 def _kept(here: pd.DataFrame | None, size: int) -> None:
     if size == 1:
-        st.info(parts.ONE_GROUP)
+        st.caption(parts.ONE_GROUP)
     elif here is not None:
         row, percent = here.iloc[0], controls.value(ToleranceSettings, "percent")
-        with st.container(horizontal=True):
-            for name, symbol in MEASURES.items():
-                error = row[f"{name}_error"]
-                colour: Any = "green" if abs(error) <= percent / 100 else "red"
-                st.metric(symbol, f"{row[name]:.4g}", f"{error:+z,.1%}", delta_color=colour, delta_arrow="off")
+        for name, symbol in MEASURES.items():
+            error = row[f"{name}_error"]
+            colour: Any = "green" if abs(error) <= percent / 100 else "red"
+            st.metric(symbol, f"{row[name]:.3g}", f"{error:+z,.1%}", delta_color=colour, delta_arrow="off", width=105)
 
 
 def _members(tree: Hierarchy, size: int) -> None:

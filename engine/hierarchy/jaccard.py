@@ -43,10 +43,10 @@ def distances_from(sets: Neighbourhoods, node: int, overlap: np.ndarray) -> tupl
     `overlap` is scratch space: a zero for each node, and left so.
     """
     starts, members, weights, totals = sets
-    paths = np.int64(0)
+    paths = 0
     for entry in range(starts[node], starts[node + 1]):
         weight, first, last = weights[entry], starts[members[entry]], starts[members[entry] + 1]
-        paths += np.int64(last - first)
+        paths += np.int64(last - first)  # type: ignore[assignment]
         for onward in range(first, last):
             # Unlike min(), this compiles to no branch.
             overlap[members[onward]] += weight if weight < weights[onward] else weights[onward]

@@ -54,7 +54,7 @@ def synchronise(tree: Hierarchy, size: int, progress: Progress = silent, **setti
     if chosen.start == "random":
         pattern = random.random(tree.n_nodes)
     # Within half a turn, phases cannot wind around a cycle, and their plain mean makes sense.
-    phases = np.pi * (pattern - pattern.mean()) / np.ptp(pattern)
+    phases = 2 * np.pi / 3 * (pattern - pattern.mean()) / np.ptp(pattern)
     frequencies, coupling = frequencies - frequencies.mean(), chosen.coupling / lambda_2
 
     def run(groups: np.ndarray, watcher: Progress) -> Oscillation:
@@ -77,7 +77,7 @@ def oscillate(
         sines, cosines = np.sin(angles), np.cos(angles)
         return frequencies + pull * (cosines * (graph.weights @ sines) - sines * (graph.weights @ cosines))
 
-    shown = np.sort(np.argsort(np.random.default_rng(0).random(graph.size) / graph.sizes)[:SHOWN])
+    shown = np.argsort(phases)[np.linspace(0, graph.size - 1, min(graph.size, SHOWN)).astype(int)]
     order, kept = [], []
     for time, step, stages in _schedule(graph, coupling):
         phases = _chebyshev_step(velocity, phases, step, stages)

@@ -30,8 +30,8 @@ class Laplacian:
 
     def roughly_solve(self, vector: np.ndarray) -> np.ndarray:
         """For a vector orthogonal to `root_sizes`, which spans the null space."""
-        order, rank, factor = self._factor
-        return _substitute(*factor, (vector * self.root_sizes)[order])[rank] * self.root_sizes
+        order, rank, (starts, columns, shares, pivots) = self._factor
+        return _substitute(starts, columns, shares, pivots, (vector * self.root_sizes)[order])[rank] * self.root_sizes
 
     @cached_property
     def _factor(self) -> tuple[np.ndarray, np.ndarray, tuple[np.ndarray, ...]]:

@@ -2,7 +2,8 @@
 
 A group's row lists only the groups that are less than 1 away. A node's row is not computed until the chain reaches it,
 and a merge touches no other row: a row catches up when it is next read, by replaying the merges among its entries.
-The arithmetic and the rule for ties are those of SciPy's `linkage`, so both give the same tree.
+The arithmetic and the rule for ties are those of SciPy's `linkage`, so both give the same tree; under single linkage,
+where SciPy uses another algorithm, merges of equal height may come in another order.
 """
 
 from typing import NamedTuple

@@ -1,12 +1,13 @@
 """A tree laid out for drawing, at a cost that does not grow with its leaves."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.cache import stage
 
-MAX_BRANCHES = 200
+MAX_BRANCHES = 100
 
 
 @dataclass(frozen=True)
@@ -16,8 +17,10 @@ class Outline:
     leaves: np.ndarray  # the leaf at each place
     gap_merges: np.ndarray  # the merge that closes each gap
     merges: np.ndarray  # those that are drawn, in order
-    child_merges: np.ndarray  # for each of them, the drawn merges at its two feet; -1 for a leaf or a collapsed bundle
+    child_merges: np.ndarray  # for each of them, the last merges beneath its two feet; -1 for a leaf
     child_places: np.ndarray  # and where those feet stand
+    bundle_bounds: np.ndarray  # the leaves between two drawn merges collapse into a bundle: where each one starts
+    bundle_merges: np.ndarray  # and its last merge
 
     def ages(self, size: int) -> np.ndarray:
         """At each place, how many groups there were when its group split off. It outlives the loss of smaller parts."""
@@ -32,16 +35,21 @@ def outline(merges: np.ndarray) -> Outline:
     places, gaps = _places(merges)
     gap_merges = np.argsort(gaps)
     drawn = np.sort([column.max() for column in np.array_split(gap_merges, min(len(gaps), MAX_BRANCHES - 1))])
-    bounds = np.concatenate([[-1], np.sort(gaps[drawn]), [len(gaps)]])
-    # A run of joined bundles is known at both of its ends: (first bundle, last bundle, top merge, place).
-    runs = [(bundle, bundle, -1, middle) for bundle, middle in enumerate((bounds[:-1] + bounds[1:] + 1) / 2)]
+    bounds = np.concatenate([[0], np.sort(gaps[drawn]) + 1, [len(places)]])
+    # The merges beside a bundle must stand above it, though it may hold a higher one from a neighbouring column.
+    beside = np.concatenate([[len(gaps)], gap_merges[bounds[1:-1] - 1], [len(gaps)]])
+    inside = [gap_merges[start : end - 1].max(initial=-1) for start, end in itertools.pairwise(bounds)]
+    tops = np.minimum(inside, np.minimum(beside[:-1], beside[1:]))
+    # A run of joined bundles is known at both of its ends: (first bundle, last bundle, last merge, place).
+    middles = (bounds[:-1] + bounds[1:] - 1) / 2
+    runs = [(bundle, bundle, tops[bundle], middle) for bundle, middle in enumerate(middles)]
     feet = []
-    for merge, bundle in zip(drawn, np.searchsorted(bounds, gaps[drawn]), strict=True):
+    for merge, bundle in zip(drawn, np.searchsorted(bounds, gaps[drawn] + 1), strict=True):
         left, right = runs[bundle - 1], runs[bundle]
         runs[left[0]] = runs[right[1]] = (left[0], right[1], merge, (left[3] + right[3]) / 2)
         feet.append((left[2:], right[2:]))
     child_merges, child_places = np.moveaxis(np.array(feet), 2, 0)
-    return Outline(np.argsort(places), gap_merges, drawn, child_merges.astype(int), child_places)
+    return Outline(np.argsort(places), gap_merges, drawn, child_merges.astype(int), child_places, bounds, tops)
 
 
 def _places(merges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

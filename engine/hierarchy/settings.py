@@ -6,7 +6,7 @@ from engine.settings import Settings, seed_setting, setting
 
 METHODS = {"hccg": "HCCG", "spectral": "Spectral hierarchy", "random": "Random merging"}
 COMPARED = METHODS | {"kmeans": "k-means spectral"}  # k-means starts afresh at each size, so it makes no tree
-MEASURES = {"lambda_2": "λ₂", "lambda_max": "λ_max", "ratio": "R"}
+MEASURES = {"lambda_2": "λ₂", "lambda_max": "λₘₐₓ", "ratio": "R"}
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class KuramotoSettings(Settings):
     start: str = setting(
         "slowest",
         "Starting phases",
-        "Spread over half a turn: along the pattern that is slowest to fade, the eigenvector of λ₂, or at random.",
+        "Spread over a third of a turn: along the pattern that is slowest to fade, the eigenvector of λ₂, or at random.",
         choices={"slowest": "The slowest pattern", "random": "Random"},
     )
     coupling: float = setting(
@@ -85,11 +85,11 @@ class StudySettings(Settings):
     family: str = setting(
         "watts_strogatz",
         "Figure",
-        "Which family of random graphs to coarsen.",
+        "Small worlds by degree k and rewiring p, random graphs by edge probability p, or scale-free by exponent γ.",
         choices={
-            "watts_strogatz": "5: Watts–Strogatz, by degree and rewiring",
-            "erdos_renyi": "6: Erdős–Rényi, by edge probability",
-            "scale_free": "7: Scale-free, by exponent",
+            "watts_strogatz": "5: Watts–Strogatz",
+            "erdos_renyi": "6: Erdős–Rényi",
+            "scale_free": "7: Scale-free",
         },
     )
     nodes: int = setting(500, "Nodes", "How many nodes each random graph has.", low=200, high=2_000, step=100)

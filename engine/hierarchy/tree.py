@@ -20,6 +20,7 @@ from engine.hierarchy.settings import MEASURES, HierarchySettings, ToleranceSett
 from engine.progress import Progress, Step, silent
 
 CURVE_POINTS = 20
+GEOMETRIC_FROM = 5_000  # nodes; beyond it, even steps would skip the small sizes that users want
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -129,7 +130,11 @@ class Hierarchy:
 
 
 def curve_sizes(n_nodes: int) -> list[int]:
-    """From 2 to all, closer together at the small end, where the curves bend."""
+    """From 2 to all, closer together at both ends, where the curves bend."""
     if n_nodes <= 2 * CURVE_POINTS:
         return list(range(2, n_nodes + 1))
-    return np.unique(np.rint(2 + (n_nodes - 2) * np.linspace(0, 1, CURVE_POINTS) ** 2)).astype(int).tolist()
+    if n_nodes > GEOMETRIC_FROM:
+        sizes = np.geomspace(2, n_nodes, CURVE_POINTS)
+    else:
+        sizes = 2 + (n_nodes - 2) * np.sin(np.linspace(0, np.pi / 2, CURVE_POINTS)) ** 2
+    return np.unique(np.rint(sizes)).astype(int).tolist()

@@ -39,6 +39,7 @@ def test_ties_isolated_nodes_and_pieces_merge_as_in_scipy(size, root_density, se
     merges = agglomerate(neighbourhoods(adjacency, kind), linkage)
     expected = hierarchy.linkage(distance.squareform(distance_matrix(adjacency, kind)), linkage)
     assert hierarchy.is_valid_linkage(merges)
+    assert linkage == "single" or np.array_equal(merges, expected)
     np.testing.assert_allclose(hierarchy.cophenet(merges), hierarchy.cophenet(expected), atol=1e-12)
 
 

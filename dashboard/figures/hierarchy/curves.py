@@ -9,26 +9,26 @@ import plotly.graph_objects as go
 
 from dashboard.figures import palette, style
 from engine.hierarchy.settings import COMPARED, MEASURES
+from engine.hierarchy.tree import GEOMETRIC_FROM
 
-SYMBOLS = MEASURES | {"lambda_max": "λ<sub>max</sub>"}
 METHOD_COLOURS = dict(
     zip(COMPARED, (palette.colour(0), palette.colour(2), palette.NEUTRAL, palette.colour(1)), strict=True)
 )
 MEASURE_COLOURS = dict(zip(MEASURES, (palette.colour(0), palette.colour(1), palette.colour(3)), strict=True))
-LEAST_ERROR = 1e-3  # percent; a logarithmic axis has no room for 0
+LEAST_ERROR = 1e-2  # percent; a logarithmic axis has no room for 0
 BAND = "rgba(0, 158, 115, 0.14)"
 ERROR_AXIS = {
     "type": "log",
-    "tickvals": 10.0 ** np.arange(-3, 12),
-    "ticktext": ["≤0.001%", *(f"{10.0**power:,g}%" for power in range(-2, 12))],
+    "tickvals": 10.0 ** np.arange(-2, 12),
+    "ticktext": ["≤0.01%", "0.1%", "1%", "10%", "100%", *(f"{10**power:,}×" for power in range(1, 10))],
 }
 
 
 def preservation(curves: pd.DataFrame, here: pd.DataFrame | None, size: int, percent: float) -> go.Figure:
     """One tree's three errors. `here` is the row at the slider's size, once it is known."""
     table = _including(curves, here)
-    traces = [_curve(table, name, True, size, SYMBOLS[name], MEASURE_COLOURS[name]) for name in MEASURES]
-    return _frame(traces, size, (LEAST_ERROR / 2, percent), "Error", ERROR_AXIS, height=260)
+    traces = [_curve(table, name, True, size, MEASURES[name], MEASURE_COLOURS[name]) for name in MEASURES]
+    return _frame(traces, size, (LEAST_ERROR / 2, percent), "Error", ERROR_AXIS).update_layout(height=270)
 
 
 def overlay(
@@ -39,11 +39,13 @@ def overlay(
         _curve(table, measure, relative, size, COMPARED[str(method)], METHOD_COLOURS[str(method)])
         for method, table in _including(curves, here).groupby("method", sort=False)
     ]
+    for number, trace in enumerate(traces):
+        trace.update(showlegend=False, line_dash="dot" if number == 3 else "solid")  # it often lies on the second
     if relative:
-        return _frame(traces, size, (LEAST_ERROR / 2, percent), f"Error in {SYMBOLS[measure]}", ERROR_AXIS, height=320)
-    original = curves[measure][curves["size"].idxmax()]
+        return _frame(traces, size, (LEAST_ERROR / 2, percent), f"Error in {MEASURES[measure]}", ERROR_AXIS)
+    original = curves[measure].to_numpy()[curves["size"].argmax()]
     band = original * max(1 - percent / 100, 0.01), original * (1 + percent / 100)
-    return _frame(traces, size, band, SYMBOLS[measure], {"type": "log"}, height=320)
+    return _frame(traces, size, band, MEASURES[measure], {"type": "log"})
 
 
 def low_spectra(spectra: Mapping[str, np.ndarray]) -> go.Figure:
@@ -61,15 +63,17 @@ def spread(study: pd.DataFrame, measure: str, relative: bool) -> go.Figure:
     traces = []
     for number, (case, table) in enumerate(rows.groupby("case", sort=False)):
         x, mean, deviation = table[["share", "mean", "std"]].to_numpy().T
-        colour, shared = palette.colour(number), {"legendgroup": case, "name": case}
+        colour, name = palette.colour(number), str(case)
         around = {"x": np.r_[x, x[::-1]], "y": np.r_[mean + deviation, (mean - deviation)[::-1]], "fill": "toself"}
-        faint = {"mode": "none", "fillcolor": colour, "opacity": 0.2, "showlegend": False, "hoverinfo": "skip"}
-        traces.append(go.Scatter(**around, **faint, **shared))
-        traces.append(go.Scatter(x=x, y=mean, mode="lines+markers", line_color=colour, marker_size=5, **shared))
+        faint = {"mode": "none", "fillcolor": colour, "opacity": 0.2, "hoverinfo": "skip"}
+        traces.append(go.Scatter(**around, **faint))
+        traces.append(go.Scatter(x=x, y=mean, mode="lines+markers", line_color=colour, marker_size=5, name=name))
     return style.figure(
         traces,
+        height=340,
+        showlegend=False,
         x="Size, as a share of the original",
-        y=f"Error in {SYMBOLS[measure]}" if relative else SYMBOLS[measure],
+        y=f"Error in {MEASURES[measure]}" if relative else MEASURES[measure],
         xaxis_tickformat=".0%",
         yaxis_tickformat=",.3~%" if relative else "",
     )
@@ -94,7 +98,7 @@ def _curve(table: pd.DataFrame, measure: str, relative: bool, size: int, name: s
 
 
 def _frame(
-    traces: list[go.Scatter], size: int, band: tuple[float, float], title: str, axis: dict[str, Any], height: int
+    traces: list[go.Scatter], size: int, band: tuple[float, float], title: str, axis: dict[str, Any]
 ) -> go.Figure:
     """With the tolerance as a band, and the slider's size as a line."""
     across = {"xref": "paper", "x0": 0, "x1": 1, "y0": band[0], "y1": band[1]}
@@ -103,4 +107,5 @@ def _frame(
         {"type": "rect", "fillcolor": BAND, "line": {"width": 0}, "layer": "below", **across},
         {"type": "line", "line": {"color": palette.WARNING, "dash": "dash", "width": 1.5}, **upright},
     ]
-    return style.figure(traces, height=height, x="Size", y=title, shapes=shapes, yaxis=axis)
+    sizes = {"type": "log", "dtick": 1} if max(traces[0].x) > GEOMETRIC_FROM else {}
+    return style.figure(traces, height=320, x="Size", y=title, shapes=shapes, xaxis=sizes, yaxis=axis)

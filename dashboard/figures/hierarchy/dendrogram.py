@@ -11,19 +11,19 @@ from dashboard.figures.palette import Colouring
 from engine.hierarchy.outline import Outline, outline
 from engine.hierarchy.tree import Hierarchy
 
-STRIP_CELLS = 600  # about one a pixel
-STRIP_HEIGHT = 0.05
+STRIP_CELLS = 800  # about one a pixel
+STRIP_HEIGHT = 0.075
 PICKABLE_GROUPS = 60
 NAMED_LEAVES = 40
-GROUP_COLOURS = 12  # enough to tell neighbours apart; each costs a trace
+GROUP_COLOURS = palette.COLOURS[17:27]  # apart from those of the first clusters and labels; each costs a trace
 
 
 def group_colouring(tree: Hierarchy, size: int) -> Colouring:
     """Colours that tell groups apart, and stay with a group's larger part when the slider splits it."""
     layout = outline(tree.merges)
     shades = np.zeros(tree.graph.n_nodes, dtype=int)
-    shades[tree.nodes[layout.leaves]] = layout.ages(size) % GROUP_COLOURS
-    return Colouring("Group", shades, [""] * GROUP_COLOURS, palette.COLOURS[:GROUP_COLOURS])
+    shades[tree.nodes[layout.leaves]] = layout.ages(size) % len(GROUP_COLOURS)
+    return Colouring("Group", shades, [""] * len(GROUP_COLOURS), GROUP_COLOURS)
 
 
 def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], selection: np.ndarray) -> go.Figure:
@@ -33,11 +33,13 @@ def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], sele
     if len(selection):
         chosen = np.isin(np.arange(tree.graph.n_nodes), selection).astype(int)
         colourings = [*colourings, Colouring("Selected", chosen, ["no", "yes"], [palette.FAINT_LINE, palette.WARNING])]
-    levels, axis = _levels(tree)
-    cut = (levels[done] + levels[min(done + 1, tree.n_nodes - 1)]) / 2 if size > 1 else levels[-1] * 1.03
-    shades = np.where(layout.merges < done, by_group.groups[nodes[np.argsort(layout.gap_merges)[layout.merges]]], -1)
+    levels, axis = _levels(tree, layout)
+    room = 0.06 * np.ptp(levels) or 0.1
+    cut = (levels[done] + levels[min(done + 1, tree.n_nodes - 1)]) / 2 if size > 1 else levels[-1] + room / 2
+    shapes, merges, places = _shapes(layout, levels)
+    shades = np.where(merges < done, by_group.groups[nodes[places]], -1)
     branches = [
-        _branches(layout, levels, shades == shade, palette.NEUTRAL if shade < 0 else by_group.colours[shade])
+        _branches(shapes[shades == shade], palette.NEUTRAL if shade < 0 else by_group.colours[shade])
         for shade in np.unique(shades)
     ]
     strips = [_strip(colouring, nodes, row) for row, colouring in enumerate(colourings)]
@@ -46,13 +48,19 @@ def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], sele
     foot = STRIP_HEIGHT * len(strips)
     return style.figure(
         [*branches, *strips, handles],
-        height=340,
+        height=210,
         showlegend=False,
         dragmode=False,
         margin={"t": 8},
         shapes=[{"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut, "line": line}],
         xaxis={"range": [-0.5, tree.n_nodes - 0.5], "showgrid": False, "zeroline": False, **_leaf_ticks(tree, nodes)},
-        yaxis={"domain": [foot + 0.01, 1], "range": [0, levels[-1] * 1.06 or 1], "showgrid": False, **axis},
+        yaxis={
+            "domain": [foot + 0.01, 1],
+            "range": [levels[0], levels[-1] + room],
+            "showgrid": False,
+            "zeroline": False,
+            **axis,
+        },
         yaxis2={
             "domain": [0, foot or 0.01],
             "autorange": "reversed",
@@ -64,25 +72,38 @@ def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], sele
     )
 
 
-def _levels(tree: Hierarchy) -> tuple[np.ndarray, dict]:
+def _levels(tree: Hierarchy, layout: Outline) -> tuple[np.ndarray, dict]:
     """The height after 0, 1, ... merges. Ward's heights span many powers of ten, so other trees count groups."""
     if tree.settings.method == "hccg":
-        return np.concatenate([[0], tree.merges[:, 2]]), {"title": {"text": "Jaccard distance"}}
+        # Under collapsed branches there is nothing to see, so the axis starts a little below the lowest drawn merge.
+        lowest, highest = tree.merges[layout.merges[[0, -1]], 2]
+        floor = max(lowest - 0.3 * (highest - lowest) - 0.02, 0) if len(layout.merges) < len(tree.merges) else 0
+        return np.maximum(np.r_[0, tree.merges[:, 2]], floor), {"title": {"text": "Jaccard distance"}}
     marks = np.outer(10 ** np.arange(len(str(tree.n_nodes))), [1, 3]).ravel()
     ticks = {"tickvals": np.log(tree.n_nodes / marks), "ticktext": [f"{mark:,}" for mark in marks]}
     return np.log(tree.n_nodes / np.arange(tree.n_nodes, 0, -1)), {"title": {"text": "Groups left"}, **ticks}
 
 
-def _branches(layout: Outline, levels: np.ndarray, chosen: np.ndarray, colour: str) -> go.Scatter:
-    (left, right), (left_foot, right_foot) = layout.child_places[chosen].T, levels[layout.child_merges[chosen].T + 1]
-    top, gap = levels[layout.merges[chosen] + 1], np.full(len(left), np.nan)
-    return go.Scatter(
-        x=np.column_stack([left, left, right, right, gap]).ravel(),
-        y=np.column_stack([left_foot, top, top, right_foot, gap]).ravel(),
-        mode="lines",
-        line={"color": colour, "width": 2 if len(layout.leaves) <= NAMED_LEAVES else 1},
-        hoverinfo="skip",
-    )
+def _shapes(layout: Outline, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A bracket for each drawn merge and a triangle for each bundle; then each one's merge, and a place beneath it.
+
+    A shape is eight (x, y) points, the last a gap. A bracket retraces itself, so that only triangles get filled.
+    """
+    (left, right), (left_foot, right_foot) = layout.child_places.T, levels[layout.child_merges.T + 1]
+    top = levels[layout.merges + 1]
+    brackets = np.array([(left, left_foot), (left, top), (right, top), (right, right_foot)])[[0, 1, 2, 3, 2, 1, 0]]
+    first, last, apex = layout.bundle_bounds[:-1], layout.bundle_bounds[1:] - 1, levels[layout.bundle_merges + 1]
+    base = np.full(len(apex), levels[0])
+    triangles = np.array([(first, base), ((first + last) / 2, apex), (last, base)])[[0, 1, 2, 0, 0, 0, 0]]
+    shapes = np.concatenate([brackets, triangles], axis=2).transpose(2, 0, 1)
+    gapped = np.pad(shapes, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
+    return gapped, np.r_[layout.merges, layout.bundle_merges], np.r_[left, first].astype(int)
+
+
+def _branches(shapes: np.ndarray, colour: str) -> go.Scatter:
+    x, y = shapes.reshape(-1, 2).T
+    line = {"color": colour, "width": 1.2, "simplify": False}
+    return go.Scatter(x=x, y=y, mode="lines", line=line, fill="toself", hoverinfo="skip")
 
 
 def _strip(colouring: Colouring, nodes: np.ndarray, row: int) -> go.Heatmap:

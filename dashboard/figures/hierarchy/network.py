@@ -11,9 +11,9 @@ from engine.graph import edges_of
 from engine.hierarchy.coarse import CoarseGraph, group_means
 from engine.hierarchy.tree import Hierarchy
 
-MAX_GROUPS = 400
+MAX_GROUPS = 300
 MAX_EDGES = 500
-WHOLE_DIAMETER = 110  # pixels, of a group that holds every node
+WHOLE_DIAMETER = 90  # pixels, of a group that holds every node
 HIDDEN_AXIS = {"visible": False}
 
 
@@ -48,7 +48,7 @@ def coarse_network(
     ranges = np.column_stack([low, high]) + np.outer(high - low + 1e-9, [-0.05, 0.05])
     return style.figure(
         [*edge_lines(centres[shown], coarse.weights[shown][:, shown]), markers],
-        height=340,
+        height=270,
         showlegend=False,
         margin={"t": 8},
         xaxis=HIDDEN_AXIS | {"range": ranges[0]},

@@ -21,8 +21,8 @@ def order_over_time(run: Synchronisation, gap: bool) -> go.Figure:
         for (name, colour, oscillation), width, dash in zip(_sides(run), (5, 2.5), ("solid", "dash"), strict=True)
     ]
     title = "Distance from step, 1 − r" if gap else "Order parameter r"
-    axis = {"type": "log", "exponentformat": "power", "dtick": 1} if gap else {}
-    return style.figure(traces, height=330, x="Time", y=title, yaxis=axis)
+    axis = {"type": "log", "exponentformat": "power"} if gap else {}
+    return style.figure(traces, height=320, x="Time", y=title, yaxis=axis)
 
 
 def phase_circles(run: Synchronisation) -> go.Figure:
@@ -54,7 +54,7 @@ def phase_circles(run: Synchronisation) -> go.Figure:
     hidden = {"visible": False, "range": [-1.15, 1.15], "fixedrange": True}
     figure = style.figure(
         dots,
-        height=330,
+        height=320,
         shapes=circles,
         updatemenus=[{"type": "buttons", "buttons": [play], "showactive": False, **centred}],
         xaxis=hidden,
