@@ -23,7 +23,7 @@ from engine.sources import limits
 
 Paths = str | os.PathLike | Iterable[str | os.PathLike]
 
-BLOCK_BYTES = 2**24
+BLOCK_BYTES = 2**21  # small enough to stay in the processor's cache
 HEAD_BYTES = 2**18
 _CODECS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\x28\xb5\x2f\xfd": "zstd"}
 _FOREIGN = {
@@ -49,6 +49,12 @@ class File:
     @property
     def suffix(self) -> str:
         return PurePosixPath(re.sub(r"\.(gz|bz2|zst)$", "", self.name.lower())).suffix
+
+    @functools.cached_property
+    def codec(self) -> str | None:
+        with damage_refused(self.name), self.open() as stream:
+            magic = stream.read(8)
+        return next((codec for start, codec in _CODECS.items() if re.match(start, magic)), None)
 
     @functools.cached_property
     def head(self) -> str:
@@ -83,17 +89,14 @@ class File:
 
     def _pieces(self, size: int) -> Iterator[tuple[bytes, float]]:
         with damage_refused(self.name), self.open() as stream:
-            magic = stream.read(8)
-            stream.seek(0)
-            codec = next((codec for start, codec in _CODECS.items() if re.match(start, magic)), None)
-            read = (pa.CompressedInputStream(stream, codec) if codec else stream).read
+            read = (pa.CompressedInputStream(stream, self.codec) if self.codec else stream).read
             pieces = (
                 self.converter(stream) if self.converter else _as_utf8(iter(lambda: read(size), b""), self.encoding)
             )
             total = 0
             for piece in pieces:
                 total += len(piece)
-                if codec:
+                if self.codec:
                     limits.check_unpacked(total, stream.tell())
                 yield piece, min(stream.tell() / self.size, 1.0)
 

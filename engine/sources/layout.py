@@ -128,3 +128,22 @@ def _heads(rows: list[Row]) -> bool:
     columns = itertools.zip_longest(*body, fillvalue="")
     over_numbers = [cell for cell, column in zip(top, columns, strict=False) if cell and mostly_numbers(column)]
     return bool(over_numbers) and not any(map(NUMBER.fullmatch, over_numbers))
+
+
+def column_names(found: Layout) -> list[str]:
+    """Distinct names for all the columns; "Column 2" where the file has none."""
+    widths = [len(_trimmed(row)) for row in found.rows]
+    header, side = _trimmed(found.header or []), [row[0] for row in found.rows[:3]]
+    if header and set(widths) == {len(header) + 1} and side in (header[:3], ["1", "2", "3"]):
+        header.insert(0, "")  # R leaves the column of row names out of the header
+    if not header:
+        header = [""] * (max(widths) if max(widths) <= 3 else min(max(widths), _width(found.rows)))
+    distinct: dict[str, None] = {}
+    for number, name in enumerate(header, 1):
+        name = name or f"Column {number}"
+        distinct[f"{name} ({number})" if name in distinct else name] = None
+    return list(distinct)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return list(itertools.dropwhile(lambda cell: not cell, reversed(cells)))[::-1]

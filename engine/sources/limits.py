@@ -5,6 +5,7 @@ from engine.errors import InputError
 LIMITS = {
     "nodes": 5_000_000,
     "edges": 50_000_000,
+    "vessels": 1_000_000,
     "ratings": 60_000_000,
     "kept position reports": 50_000_000,
     "encounters in one window": 20_000_000,

@@ -81,7 +81,9 @@ def _read_ratings(table: Table, settings: MovieLensSettings, report: Report, pro
     if not (order or counted or settings.time_format) and times.has_open_order(sample):
         order = times.settle_order((rows["time"] for rows in table.chunks(roles, Report())), None)
     parts, count = [], 0
-    for rows in table.chunks(roles, report, progress):
+    for rows in table.chunks(
+        roles, report, progress, **dict.fromkeys(roles if counted else ("user", "movie"), pl.Int64)
+    ):
         limits.check("ratings", count := count + rows.height)
         parsed = {role: _whole(rows[role]) for role in ("user", "movie")}
         parsed["time"] = (
@@ -93,19 +95,19 @@ def _read_ratings(table: Table, settings: MovieLensSettings, report: Report, pro
             if cells.null_count():
                 where = describe(rows.row(cells.is_null().arg_true()[0], named=True))
                 raise InputError(f"In {table.name}, the {role} is missing or cannot be read in {where}.")
-        parts.append(pl.DataFrame(parsed))
-    return [column.to_numpy() for column in pl.concat(parts, how="vertical_relaxed")]
+        parts.append([cells.shrink_dtype().to_numpy() for cells in parsed.values()])
+    return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 
 def _count(cells: pl.Series, decimal: str | None) -> pl.Series:
     whole = cells.cast(pl.Int64, strict=False)
-    return values.numbers(cells, decimal) if whole.null_count() else whole
+    return values.numbers(cells, decimal) if whole.null_count() > cells.null_count() else whole
 
 
 def _whole(cells: pl.Series) -> pl.Series:
     """Ids, however a spreadsheet has dressed them."""
     parsed = cells.cast(pl.Int64, strict=False)
-    if parsed.null_count():
+    if parsed.null_count() > cells.null_count():
         return values.undressed(cells).cast(pl.Int64, strict=False)
     return parsed
 
@@ -167,7 +169,8 @@ def _in_order(user: np.ndarray, movie: np.ndarray, time: np.ndarray, report: Rep
     if span > 2**36 or time.dtype.kind == "f":  # ranks keep the order, and fit beside the user in one key
         time, span = np.unique(time, return_inverse=True)[1], len(time)
     key = pd.factorize(user)[0] * span
-    key += time - time.min()
+    key += time
+    key -= time.min()
     order = np.argsort(key, kind="stable")
     key = key[order]
     tied = np.count_nonzero(key[1:] == key[:-1])

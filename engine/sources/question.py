@@ -9,6 +9,7 @@ from engine.errors import InputError
 class Question(InputError):
     """The file can be read in more than one way. `options` maps values of `setting` to their captions."""
 
+    why: str  # the message without its advice
     setting: str
     options: Mapping[Any, str]
 
@@ -17,7 +18,7 @@ def ask(why: str, setting: str, options: Mapping[Any, str] | Iterable[str]) -> Q
     options = options if isinstance(options, Mapping) else {option: option for option in options}
     listed = ", ".join(repr(option) for option in list(options)[:12]) + (", ..." if len(options) > 12 else "")
     question = Question(f"{why} Set {setting}" + (f" to one of: {listed}." if options else "."))
-    question.setting, question.options = setting, options
+    question.why, question.setting, question.options = why, setting, options
     return question
 
 

@@ -20,7 +20,7 @@ _UNITS = {"seconds": 1e6, "milliseconds": 1e3, "spreadsheet-days": 864e8}
 _SPREADSHEET_1970 = 25_569
 _PARTIAL_FORMATS = {
     "%H:%M:%S": "Time of day, all on one day",
-    "%H:%M": "Time of day, all on one day",
+    "%H:%M": "Hour and minute, all on one day",
     "%m%d %H:%M:%S": "Month, day and time, all in one year",
     "%d%m %H:%M:%S": "Day, month and time, all in one year",
 }

@@ -75,6 +75,11 @@ def check_decoded(cells: pl.Series) -> None:
 
 def factorised(cells: pl.Series) -> tuple[np.ndarray, pl.Series]:
     """Each cell's position among the distinct cells, and those. Null is one of them."""
+    if len(cells) > 1_000 and not cells[:100].cast(pl.UInt32, strict=False).has_nulls():
+        whole = cells.cast(pl.UInt32, strict=False)  # numbers are quicker to tell apart, if text is all that they are
+        if not whole.has_nulls() and (whole.filter(cells < "1") == 0).all() and (cells.filter(whole == 0) == "0").all():
+            codes, distinct = pd.factorize(whole.to_numpy())
+            return codes, pl.Series(distinct).cast(pl.String)
     encoded = cells.rechunk().to_arrow().dictionary_encode(null_encoding="encode")
     return encoded.indices.to_numpy(), pl.Series(encoded.dictionary, dtype=cells.dtype)
 

@@ -13,6 +13,7 @@ from engine.sources.report import Report
 from engine.sources.settings import VesselSettings
 from engine.sources.table import ROWS_READ, Table
 from engine.sources.vessels.columns import position_columns
+from engine.sources.vessels.thinning import first_fixes
 
 NO_SPEED = 102.2  # AIS reports 102.3 knots for "not available"
 NO_TIME = "Dropped: time missing or unreadable"
@@ -28,7 +29,7 @@ class Fleet:
         self.names: dict[int, str] = {}
         self.labels: Counter[tuple[int, str]] = Counter()
         self._settings, self._report = settings, report
-        self._spellings = pl.DataFrame(schema={"spelling": pl.String, "vessel": pl.Int32})
+        self._spellings, self._spelt = pl.Enum([]), pl.Series("vessel", dtype=pl.Int32)  # and the number of each
         self._fixes: list[pl.DataFrame] = []
         self._unthinned = 0
 
@@ -38,9 +39,9 @@ class Fleet:
         roles = [position_columns(table, settings) for table in tables]
         order = _date_order(tables, roles, settings)
         shares = np.cumsum([0, *(table.file.size for table in tables)]) / sum(table.file.size for table in tables)
-        valid = 0
+        valid, likely = 0, dict.fromkeys(("lat", "lon", "speed"), pl.Float64)
         for table, columns, start, end in zip(tables, roles, shares, shares[1:], strict=False):
-            for rows in table.chunks(columns, report, portion(progress, start, end)):
+            for rows in table.chunks(columns, report, portion(progress, start, end), **likely):
                 valid += self._add(rows, order)
         untimed = report.count(NO_TIME)
         if untimed > max(3, 0.05 * report.count(ROWS_READ)):
@@ -76,26 +77,23 @@ class Fleet:
         return int(kept.sum())
 
     def _numbered(self, spellings: pl.Series) -> pl.Series:
-        def look_up() -> pl.Series:
-            return spellings.replace_strict(*self._spellings, default=-1, return_dtype=pl.Int32)
-
-        vessel = look_up()
-        if (new := spellings.filter(vessel == -1).drop_nulls().unique()).len():
+        known = spellings.cast(self._spellings, strict=False)
+        if known.null_count() > spellings.null_count():
+            new = spellings.filter(known.is_null()).drop_nulls().unique()
             ids = values.undressed(values.tidy(new))
-            numbers = [
-                None
-                if id is None or id.lower() in ("nan", "null", "#n/a", "n/a", "none")
-                else self.numbers.setdefault(id, len(self.numbers))
-                for id in ids
-            ]
-            limits.check("nodes", len(self.numbers), "Is the vessel column the right one?")
-            self._spellings.extend(pl.DataFrame({"spelling": new, "vessel": numbers}, self._spellings.schema))
-            vessel = look_up()
-        return vessel.replace(-1, None)
+            ids = ids.set(ids.str.to_lowercase().is_in(["nan", "null", "#n/a", "n/a", "none"]).fill_null(False), None)
+            numbers = [None if id is None else self.numbers.setdefault(id, len(self.numbers)) for id in ids]
+            limits.check("vessels", len(self.numbers), "Is the vessel column the right one?")
+            self._spellings = pl.Enum(pl.concat([self._spellings.categories, new]))
+            self._spelt = self._spelt.extend(pl.Series(numbers, dtype=pl.Int32))
+            known = spellings.cast(self._spellings)
+        return self._spelt.gather(known.to_physical())
 
     def _describe(self, rows: pl.DataFrame, vessel: pl.Series) -> None:
-        if "name" in rows.columns:
-            unnamed = pl.DataFrame([vessel, rows["name"]]).filter(~pl.col("vessel").is_in(list(self.names)))
+        if "name" in rows.columns and len(self.names) < len(self.numbers):
+            named = np.zeros(len(self.numbers), dtype=bool)
+            named[list(self.names)] = True
+            unnamed = pl.DataFrame([vessel, rows["name"]]).filter(pl.Series(~named).gather(vessel))
             found = unnamed.drop_nulls().group_by("vessel").max()
             self.names.update(found.with_columns(values.tidy(found["name"], lossy=True)).drop_nulls().iter_rows())
         if "label" in rows.columns:
@@ -105,33 +103,8 @@ class Fleet:
                     self.labels[number, label] += count
 
     def _thin(self) -> None:
-        self._fixes, self._unthinned = [_first_fixes(pl.concat(self._fixes))], 0
+        self._fixes, self._unthinned = [first_fixes(self._fixes, len(self.numbers))], 0
         limits.check("kept position reports", self._fixes[0].height, "Use a longer window or a smaller area.")
-
-
-def _first_fixes(fixes: pl.DataFrame) -> pl.DataFrame:
-    """Each vessel's first fix in each window, by window; among equals, the lowest latitude and then longitude."""
-    if fixes.is_empty():
-        return fixes
-    slot = (
-        fixes.select((pl.col("window") - pl.min("window")) * (pl.max("vessel") + 1) + pl.col("vessel"))
-        .to_series()
-        .to_numpy()
-    )
-    if slot.max() > 2 * len(slot):  # most slots are empty
-        slot = np.unique(slot, return_inverse=True)[1]
-    slots, rows = slot.max() + 1, None
-    for column in ("time", "lat", "lon", "speed"):
-        cells = (fixes[column] if rows is None else fixes[column].gather(rows)).fill_null(0).to_numpy()
-        least = np.full(slots, cells.max())
-        np.minimum.at(least, slot, cells)
-        lowest = np.flatnonzero(cells == least[slot])
-        slot, rows = slot[lowest], lowest if rows is None else rows[lowest]
-        if len(slot) == np.count_nonzero(np.bincount(slot)):
-            break
-    chosen = np.full(slots, -1)
-    chosen[slot] = rows
-    return fixes[chosen[chosen >= 0]]
 
 
 def _faults(rows: pl.DataFrame, settings: VesselSettings) -> Iterator[tuple[str, pl.Expr]]:
