@@ -12,9 +12,7 @@ from engine.hierarchy.settings import COMPARED, MEASURES, ToleranceSettings
 LAPLACIAN = r"""
 **The Laplacian.** The original's is $L = D - W$. The coarse graph's weight from group $p$ to group $q$ is
 $\sum_{i \in p,\, j \in q} w_{ij} \,/\, |p|$. Its Laplacian has the eigenvalues of
-
-$$S^{-1/2} P^\top L P\, S^{-1/2}$$
-
+$S^{-1/2} P^\top L P\, S^{-1/2}$,
 where $P$ holds the memberships and $S$ the groups' sizes. So merging can only raise $\lambda_2$ and lower
 $\lambda_{\max}$, and $R = \lambda_2 / \lambda_{\max}$ only rises.
 """

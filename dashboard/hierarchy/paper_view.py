@@ -3,11 +3,11 @@
 import streamlit as st
 
 from dashboard import chart, controls, work
-from dashboard.figures import palette
 from dashboard.figures.hierarchy.curves import spread
 from dashboard.hierarchy import parts
 from dashboard.hierarchy.inputs import method_options
 from dashboard.hierarchy.settings import HierarchyViewSettings
+from engine import palette
 from engine.hierarchy import paper_curves
 from engine.hierarchy.settings import MEASURES, StudySettings
 

@@ -38,6 +38,6 @@ def legend(colours: Mapping[str, str]) -> None:
 
 
 def downloads(tree: Hierarchy, size: int, curves: pd.DataFrame) -> None:
-    with st.popover("Download", icon=":material/download:"):
+    with st.popover("Export", icon=":material/download:"):
         for name, make in exports(tree, size, curves).items():
             st.download_button(FILES[name], make, name, on_click="ignore", help=f"Save {name}.", type="tertiary")

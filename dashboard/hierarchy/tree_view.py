@@ -7,12 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import chart, controls, session, work
-from dashboard.figures import palette
 from dashboard.figures.hierarchy import network
 from dashboard.figures.hierarchy.curves import preservation
 from dashboard.figures.hierarchy.dendrogram import dendrogram, group_colouring
 from dashboard.hierarchy import parts
 from dashboard.hierarchy.settings import HierarchyViewSettings
+from engine import palette
 from engine.hierarchy import Hierarchy
 from engine.hierarchy.places import places
 from engine.hierarchy.settings import MEASURES, ToleranceSettings

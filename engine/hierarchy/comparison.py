@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 from scipy import sparse
 
@@ -50,7 +49,7 @@ def _kmeans_curves(
     from engine.hierarchy.spectrum import measures, with_errors
 
     points = spectral_points(adjacency, settings.low_eigenvalues)
-    seeds, rows = seeding_order(points, np.random.default_rng(settings.seed)), []
+    seeds, rows = seeding_order(points, settings.seed), []
     for done, size in enumerate(sizes):
         progress(Step(done / len(sizes), "Running k-means"))
         rows.append({"size": size, **measures(adjacency, lloyd(points, seeds[:size]))})

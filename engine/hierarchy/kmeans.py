@@ -4,15 +4,17 @@ import numpy as np
 import pandas as pd
 from scipy import spatial
 
+from engine.cache import stage
 from engine.hierarchy.coarse import group_means
 
 MAX_ROUNDS = 30
 
 
-def seeding_order(points: np.ndarray, random: np.random.Generator) -> np.ndarray:
+@stage
+def seeding_order(points: np.ndarray, seed: int) -> np.ndarray:
     """All points in the order of k-means++, so that the first K are the seeds for any K."""
     order, nearest = [], np.full(len(points), 1e200)
-    for draw in random.random(len(points)):
+    for draw in np.random.default_rng(seed).random(len(points)):
         running = np.cumsum(nearest)
         order.append(chosen := np.searchsorted(running, (1 - draw) * running[-1]))
         squares = spatial.distance.cdist(points[[chosen]], points, "sqeuclidean")[0]

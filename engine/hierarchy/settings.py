@@ -63,7 +63,7 @@ class KuramotoSettings(Settings):
     start: str = setting(
         "slowest",
         "Starting phases",
-        "Spread over a third of a turn: along the pattern that is slowest to fade, the eigenvector of λ₂, or at random.",
+        "A third of a turn, along the pattern that is slowest to fade (λ₂'s eigenvector), or at random.",
         choices={"slowest": "The slowest pattern", "random": "Random"},
     )
     coupling: float = setting(

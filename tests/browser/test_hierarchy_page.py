@@ -36,7 +36,7 @@ def test_one_size_moves_every_picture_and_a_picked_group_is_listed_and_exported(
     wait_until(user, "dendrogram", "plot.layout.yaxis2.ticktext.includes('Selected')")
     user.screenshot("hierarchy")
 
-    user.click("Download")
+    user.click("Export")
     with user.page.expect_download() as download:
         user.page.get_by_role("button", name="Membership table").last.click()
     groups = pd.read_csv(download.value.path())["group"].value_counts().drop(-1, errors="ignore")

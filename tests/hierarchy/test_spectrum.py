@@ -119,7 +119,7 @@ def test_the_spectral_methods_beat_hccg_which_beats_random_merging():
 
 def test_kmeans_gives_exactly_k_groups_even_among_copies():
     points = np.repeat([[0.0], [1.0], [5.0]], 10, axis=0)
-    order = seeding_order(points, np.random.default_rng(0))
+    order = seeding_order(points, seed=0)
     assert lloyd(points, order[:3]).tolist() == [0] * 10 + [1] * 10 + [2] * 10
     assert [len(set(lloyd(points, order[:size]))) for size in (2, 7, 30)] == [2, 7, 30]
 

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from dashboard.figures import palette, style
+from dashboard.figures import style
+from engine import palette
 from engine.hierarchy.settings import COMPARED, MEASURES
 from engine.hierarchy.tree import GEOMETRIC_FROM
 

@@ -6,10 +6,11 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard import escape
-from dashboard.figures import palette, style
-from dashboard.figures.palette import Colouring
+from dashboard.figures import style
+from engine import palette
 from engine.hierarchy.outline import Outline, outline
 from engine.hierarchy.tree import Hierarchy
+from engine.palette import Colouring
 
 STRIP_CELLS = 800  # about one a pixel
 STRIP_HEIGHT = 0.075
@@ -48,10 +49,10 @@ def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], sele
     foot = STRIP_HEIGHT * len(strips)
     return style.figure(
         [*branches, *strips, handles],
-        height=210,
+        height=220,
         showlegend=False,
         dragmode=False,
-        margin={"t": 8},
+        margin={"t": 24},
         shapes=[{"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut, "line": line}],
         xaxis={"range": [-0.5, tree.n_nodes - 0.5], "showgrid": False, "zeroline": False, **_leaf_ticks(tree, nodes)},
         yaxis={

@@ -5,11 +5,12 @@ import plotly.graph_objects as go
 from scipy import sparse
 
 from dashboard import escape
-from dashboard.figures import palette, style
-from dashboard.figures.palette import Colouring
+from dashboard.figures import style
+from engine import palette
 from engine.graph import edges_of
 from engine.hierarchy.coarse import CoarseGraph, group_means
 from engine.hierarchy.tree import Hierarchy
+from engine.palette import Colouring
 
 MAX_GROUPS = 300
 MAX_EDGES = 500

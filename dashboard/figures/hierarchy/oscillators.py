@@ -3,7 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from dashboard.figures import palette, style
+from dashboard.figures import style
+from engine import palette
 from engine.hierarchy.kuramoto import Oscillation, Synchronisation
 
 SHARED_TURNING = np.pi / 2  # radians a unit of time; a common frequency changes nothing but the picture
@@ -21,7 +22,7 @@ def order_over_time(run: Synchronisation, gap: bool) -> go.Figure:
         for (name, colour, oscillation), width, dash in zip(_sides(run), (5, 2.5), ("solid", "dash"), strict=True)
     ]
     title = "Distance from step, 1 − r" if gap else "Order parameter r"
-    axis = {"type": "log", "exponentformat": "power"} if gap else {}
+    axis = {"type": "log", "exponentformat": "power", "minorloglabels": "none"} if gap else {}
     return style.figure(traces, height=320, x="Time", y=title, yaxis=axis)
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from dashboard.figures import palette, style
+from dashboard.figures import style
 from dashboard.figures.hierarchy.network import HIDDEN_AXIS, edge_lines
+from engine import palette
 from engine.hierarchy.walkthrough import PLACES, Moment, tiny_graph
 
 
