@@ -1,9 +1,10 @@
-from dashboard import page
+from dashboard import controls, page
 from dashboard.hierarchy import inputs, methods_view, paper_view, steps_view, synchronisation_view, tree_view
+from dashboard.hierarchy.settings import HierarchyViewSettings
 
-page.start("Hierarchy", "Merge nodes into groups, and see what the smaller graph still has of the original.")
+page.start("Hierarchy", "Merge nodes into groups, and see what the smaller graph keeps.")
 
-view, tab = inputs.open_view()
+view, tab = controls.tabs(HierarchyViewSettings)
 with tab:
     if view == "steps":
         steps_view.show()

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import controls, page, work
-from dashboard.hierarchy.settings import VIEWS, HierarchyViewSettings
 from engine.hierarchy import Hierarchy, coarsen
 from engine.hierarchy.limits import hccg_refusal
 from engine.hierarchy.settings import HierarchySettings, SizeSettings
@@ -15,19 +13,6 @@ from engine.settings import specs
 
 OPENING_SIZE = 50  # few enough groups to tell apart
 OPTIONS = {"hccg": ("linkage", "jaccard"), "spectral": ("low_eigenvalues",), "random": ("seed",)}
-
-
-def open_view() -> tuple[str, DeltaGenerator]:
-    """Draw the tabs; return the open one's name and container."""
-    names = {caption: name for name, caption in VIEWS.items()}
-    view = controls.value(HierarchyViewSettings, "view")
-    st.session_state["hierarchy_tab"] = VIEWS[view]
-    tabs = st.tabs(
-        list(names),
-        key="hierarchy_tab",
-        on_change=lambda: controls.write(HierarchyViewSettings, {"view": names[st.session_state["hierarchy_tab"]]}),
-    )
-    return view, tabs[list(VIEWS).index(view)]
 
 
 def method_options(*more: str) -> dict[str, Any]:

@@ -19,8 +19,10 @@ def test_the_cut_crosses_one_branch_for_each_group(build, method, leaves):
     for size in range(2, leaves + 1):
         figure = dendrogram(tree, size, [], NOTHING)
         cut = figure.layout.shapes[0].y0
-        lines = [trace for trace in figure.data if trace.mode == "lines"]
-        assert len({x for line in lines for x in line.x[:-1][(line.y[:-1] < cut) & (line.y[1:] > cut)]}) == size
+        paths = "".join(shape.path for shape in figure.layout.shapes[1:]).split("M")[1:]
+        points = np.array([[point.split(",") for point in path.split("L")] for path in paths], dtype=float)
+        rising = (points[:, :-1, 1] < cut) & (points[:, 1:, 1] > cut)
+        assert len(set(points[:, 1:, 0][rising])) == size
 
 
 @pytest.mark.parametrize("size", [1, 2, 34])

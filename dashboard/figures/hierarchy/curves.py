@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.figures import style
+from dashboard.figures.hierarchy.quick import FIXED
 from engine import palette
 from engine.hierarchy.settings import COMPARED, MEASURES
 from engine.hierarchy.tree import GEOMETRIC_FROM
@@ -109,4 +110,13 @@ def _frame(
         {"type": "line", "line": {"color": palette.WARNING, "dash": "dash", "width": 1.5}, **upright},
     ]
     sizes = {"type": "log", "dtick": 1} if max(traces[0].x) > GEOMETRIC_FROM else {}
-    return style.figure(traces, height=320, x="Size", y=title, shapes=shapes, xaxis=sizes, yaxis=axis)
+    return style.figure(
+        traces,
+        height=320,
+        x="Size",
+        y=title,
+        shapes=shapes,
+        margin={"l": 76, "b": 48},
+        xaxis=sizes | FIXED,
+        yaxis=axis | FIXED,
+    )

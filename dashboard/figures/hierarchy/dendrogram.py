@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from dashboard import escape
 from dashboard.figures import style
+from dashboard.figures.hierarchy.quick import FIXED, strokes
 from engine import palette
 from engine.hierarchy.outline import Outline, outline
 from engine.hierarchy.tree import Hierarchy
@@ -16,7 +18,7 @@ STRIP_CELLS = 800  # about one a pixel
 STRIP_HEIGHT = 0.075
 PICKABLE_GROUPS = 60
 NAMED_LEAVES = 40
-GROUP_COLOURS = palette.COLOURS[17:27]  # apart from those of the first clusters and labels; each costs a trace
+GROUP_COLOURS = palette.COLOURS[17:27]  # apart from those of the first clusters and labels
 
 
 def group_colouring(tree: Hierarchy, size: int) -> Colouring:
@@ -48,23 +50,31 @@ def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], sele
     line = {"color": palette.WARNING, "dash": "dash", "width": 1.5}
     foot = STRIP_HEIGHT * len(strips)
     return style.figure(
-        [*branches, *strips, handles],
+        [*strips, handles],
         height=220,
         showlegend=False,
         dragmode=False,
-        margin={"t": 24},
-        shapes=[{"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut, "line": line}],
-        xaxis={"range": [-0.5, tree.n_nodes - 0.5], "showgrid": False, "zeroline": False, **_leaf_ticks(tree, nodes)},
+        margin={"t": 24, "l": 64, "b": 8 if tree.n_nodes > NAMED_LEAVES else 44},
+        shapes=[{"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": cut, "y1": cut, "line": line}, *branches],
+        xaxis={
+            "range": [-0.5, tree.n_nodes - 0.5],
+            "showgrid": False,
+            "zeroline": False,
+            **_leaf_ticks(tree, nodes),
+            **FIXED,
+        },
         yaxis={
             "domain": [foot + 0.01, 1],
             "range": [levels[0], levels[-1] + room],
             "showgrid": False,
             "zeroline": False,
             **axis,
+            **FIXED,
         },
         yaxis2={
             "domain": [0, foot or 0.01],
-            "autorange": "reversed",
+            "range": [len(strips) - 0.5, -0.5],
+            **FIXED,
             "tickvals": list(range(len(strips))),
             "ticktext": [colouring.title for colouring in colourings],
             "showgrid": False,
@@ -88,7 +98,7 @@ def _levels(tree: Hierarchy, layout: Outline) -> tuple[np.ndarray, dict]:
 def _shapes(layout: Outline, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A bracket for each drawn merge and a triangle for each bundle; then each one's merge, and a place beneath it.
 
-    A shape is eight (x, y) points, the last a gap. A bracket retraces itself, so that only triangles get filled.
+    A shape is seven (x, y) points. A bracket retraces itself, so that only triangles get filled.
     """
     (left, right), (left_foot, right_foot) = layout.child_places.T, levels[layout.child_merges.T + 1]
     top = levels[layout.merges + 1]
@@ -97,14 +107,11 @@ def _shapes(layout: Outline, levels: np.ndarray) -> tuple[np.ndarray, np.ndarray
     base = np.full(len(apex), levels[0])
     triangles = np.array([(first, base), ((first + last) / 2, apex), (last, base)])[[0, 1, 2, 0, 0, 0, 0]]
     shapes = np.concatenate([brackets, triangles], axis=2).transpose(2, 0, 1)
-    gapped = np.pad(shapes, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan)
-    return gapped, np.r_[layout.merges, layout.bundle_merges], np.r_[left, first].astype(int)
+    return shapes, np.r_[layout.merges, layout.bundle_merges], np.r_[left, first].astype(int)
 
 
-def _branches(shapes: np.ndarray, colour: str) -> go.Scatter:
-    x, y = shapes.reshape(-1, 2).T
-    line = {"color": colour, "width": 1.2, "simplify": False}
-    return go.Scatter(x=x, y=y, mode="lines", line=line, fill="toself", hoverinfo="skip")
+def _branches(shapes: np.ndarray, colour: str) -> dict:
+    return strokes(shapes, colour, 1.2, fillcolor=f"rgba{(*hex_to_rgb(colour), 0.45)}")
 
 
 def _strip(colouring: Colouring, nodes: np.ndarray, row: int) -> go.Heatmap:
@@ -147,5 +154,5 @@ def _handles(groups: np.ndarray, colours: np.ndarray, cut: float) -> go.Scatter:
 def _leaf_ticks(tree: Hierarchy, nodes: np.ndarray) -> dict:
     if len(nodes) > NAMED_LEAVES:
         return {"showticklabels": False}
-    names = [escape.plotly(name[:14]) for name in tree.graph.display_names[nodes]]
+    names = [escape.plotly(name[:9]) for name in tree.graph.display_names[nodes]]
     return {"tickvals": np.arange(len(nodes)), "ticktext": names, "tickfont": {"size": 9}, "anchor": "y2"}

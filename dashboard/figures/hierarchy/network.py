@@ -6,14 +6,16 @@ from scipy import sparse
 
 from dashboard import escape
 from dashboard.figures import style
+from dashboard.figures.hierarchy.quick import strokes
 from engine import palette
 from engine.graph import edges_of
 from engine.hierarchy.coarse import CoarseGraph, group_means
 from engine.hierarchy.tree import Hierarchy
 from engine.palette import Colouring
 
-MAX_GROUPS = 300
+MAX_GROUPS = 250
 MAX_EDGES = 500
+LINK_WIDTHS = (0.8, 2.0, 4.0)
 WHOLE_DIAMETER = 90  # pixels, of a group that holds every node
 HIDDEN_AXIS = {"visible": False}
 
@@ -48,7 +50,8 @@ def coarse_network(
     low, high = np.quantile(places, [0, 1], axis=0)
     ranges = np.column_stack([low, high]) + np.outer(high - low + 1e-9, [-0.05, 0.05])
     return style.figure(
-        [*edge_lines(centres[shown], coarse.weights[shown][:, shown]), markers],
+        [markers],
+        shapes=_links(centres[shown], coarse.weights[shown][:, shown]),
         height=270,
         showlegend=False,
         margin={"t": 8},
@@ -57,19 +60,14 @@ def coarse_network(
     )
 
 
-def edge_lines(places: np.ndarray, weights: sparse.csr_array) -> list[go.Scatter]:
+def _links(places: np.ndarray, weights: sparse.csr_array) -> list[dict]:
     """The heaviest edges, in three widths."""
     source, target, weight = edges_of(weights.sorted_indices())
     # Ties are shuffled, or on an unweighted graph the first nodes would get every line.
     heaviest = np.lexsort((np.random.default_rng(0).random(len(weight)), -weight))[:MAX_EDGES]
-    bands = np.digitize(weight[heaviest] / weight.max(initial=0), [0.15, 0.5]) if len(set(weight[heaviest])) > 1 else 0
-    lines = []
-    for band, width in enumerate((0.8, 1.8, 3.5)):
-        edges = heaviest[np.broadcast_to(bands == band, len(heaviest))]
-        path = np.stack([places[source[edges]], places[target[edges]], np.full((len(edges), 2), np.nan)], axis=1)
-        x, y = path.reshape(-1, 2).T.astype(np.float32)
-        lines.append(go.Scatter(x=x, y=y, mode="lines", line={"color": palette.FAINT_LINE, "width": width}))
-    return [line.update(hoverinfo="skip") for line in lines if len(line.x)]
+    ends, weight = places[np.column_stack([source, target])[heaviest]], weight[heaviest]
+    widths = np.array(LINK_WIDTHS)[np.digitize((weight - weight[-1:]) / weight[:1], [0.15, 0.5])]
+    return [strokes(ends[widths == width], palette.FAINT_LINE, width) for width in np.unique(widths)]
 
 
 def _hover(group: int, members: int, example: str, commonest: str) -> str:

@@ -4,7 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard.figures import style
-from dashboard.figures.hierarchy.network import HIDDEN_AXIS, edge_lines
+from dashboard.figures.hierarchy.network import HIDDEN_AXIS
+from dashboard.figures.hierarchy.quick import strokes
 from engine import palette
 from engine.hierarchy.walkthrough import PLACES, Moment, tiny_graph
 
@@ -27,10 +28,8 @@ def tiny_network(moment: Moment) -> go.Figure:
         },
         hoverinfo="skip",
     )
-    edges = [
-        line.update(line={"width": 2, "color": palette.NEUTRAL}) for line in edge_lines(places, tiny_graph().adjacency)
-    ]
-    return style.figure([*edges, nodes], height=300, showlegend=False, xaxis=HIDDEN_AXIS, yaxis=HIDDEN_AXIS)
+    edges = strokes(places[np.column_stack(tiny_graph().edges[:2])], palette.NEUTRAL, 2)
+    return style.figure([nodes], height=300, shapes=[edges], xaxis=HIDDEN_AXIS, yaxis=HIDDEN_AXIS)
 
 
 def matrix(values: np.ndarray, names: list[str], marked: tuple[int, ...] = ()) -> go.Figure:
