@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,8 @@ def parse(block: bytes, separator: str, wanted: dict[int, Any], line: int, name:
                 cells = _strict(block, separator, types, quotes)
                 if not quotes or cells.height == block.count(b"\n"):
                     return cells.with_row_index("row", line), line + cells.height
-    reader = csv.reader(io.StringIO(block.decode()), delimiter=separator, skipinitialspace=True, strict=True)
+    text = block.decode() if separator == " " else re.sub(f'" +(?={re.escape(separator)}|\n)', '"', block.decode())
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     rows, start = [], line
     try:
         for row in reader:

@@ -86,7 +86,7 @@ def from_pyg(data: Any) -> Graph:
     labelled = labels is not None and labels.size == size
     return Graph.from_scipy(
         sparse.coo_array((weight.astype(float), (source, target)), shape=(size, size)),
-        labels.ravel() if labelled else None,
+        np.where(labels.ravel() < 0, None, labels.ravel()) if labelled else None,
         attributes=pd.DataFrame(array("x").reshape(size, -1)).add_prefix("x") if "x" in data else None,
     )
 
@@ -96,7 +96,9 @@ def to_pandas(graph: Graph) -> tuple[pd.DataFrame, pd.DataFrame]:
     edges = pd.DataFrame({"source": graph.ids[source], "target": graph.ids[target], "weight": weight})
     known = {"node": graph.ids, "name": graph.names, "label": graph.labels}
     nodes = pd.DataFrame({column: cells for column, cells in known.items() if cells is not None})
-    return edges, nodes if graph.attributes is None else nodes.join(graph.attributes, rsuffix=" (attribute)")
+    return edges, nodes if graph.attributes is None else nodes.join(
+        graph.attributes.drop(columns=list(nodes), errors="ignore")
+    )
 
 
 def to_networkx(graph: Graph) -> Any:

@@ -40,12 +40,13 @@ def choose_ends(sample: pd.DataFrame, settings: GraphSettings) -> tuple[str, str
         idle = (
             names.matching(columns, "weight", "distance", "bookkeeping") if len(columns) > 2 or source or target else []
         )
-        idle += columns[:1] if _is_row_number(sample) else []
         free = [column for column in columns if column not in (source, target, *idle)]
         if len(free) < 2 - bool(source or target) or (not (source or target) and _misplaced(sample[free])):
             raise ask(
                 "It is not clear which columns hold the ends of the edges.", "target" if source else "source", columns
             )
+        if source:  # the target is likelier after it than before
+            free.sort(key=lambda column: columns.index(column) < columns.index(source))
         source, target = source or free.pop(0), target or free.pop(0)
     if source == target:
         raise ask("The source and the target are the same column.", "target", columns)
@@ -112,11 +113,6 @@ def assemble(network: Network, node_table: File | None, settings: GraphSettings,
     if len(twins := _twins(ids)):
         report.note(f"Ids are text, so {quoted(twins[0])} is not the node with the same number written plainly.")
     return replace(graph, **report.parts())
-
-
-def _is_row_number(sample: pd.DataFrame) -> bool:
-    """An unnamed first column under a header, as pandas and R write."""
-    return len(sample.columns) > 2 and sample.columns[0] == "Column 1" and sample.columns[1] != "Column 2"
 
 
 def _misplaced(sample: pd.DataFrame) -> bool:

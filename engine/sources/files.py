@@ -35,7 +35,9 @@ _FOREIGN = {
     rb"version https://git-lfs": "a Git LFS pointer. Fetch the data file itself",
     rb"(?s).{0,2000}?[\0-\x08\x0e-\x19]{2}|\x80[\2-\5]": "binary data, not text. Save it as CSV or a graph format",
 }
-_CLUTTER = re.compile(r"(^|/)(\.[^./]|__MACOSX|readme|licen[cs]e|meta\.)[^/]*(/|$)|\.(md|pdf|png|jpg)$", re.IGNORECASE)
+_CLUTTER = re.compile(
+    r"(^|/)(\.[^./]|__MACOSX|readme|licen[cs]e|meta\.|report\.csv$)[^/]*(/|$)|\.(md|pdf|png|jpg)$", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)

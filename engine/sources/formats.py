@@ -95,7 +95,8 @@ def _pajek(content: bytes) -> Tables:
         limits.check("nodes", int(declared))
     network = _igraph(content + b"\n", "Read_Pajek")
     network.vs["id"] = range(1, network.vcount() + 1)
-    return igraph_tables(network, "name", "id")
+    edges, ends, nodes = igraph_tables(network, "name", "id")
+    return edges.filter(["weight"]).fillna(1), ends, nodes
 
 
 def _gexf(content: bytes) -> Tables:

@@ -1,6 +1,5 @@
 """Reading a graph from a file of any supported format."""
 
-import re
 from typing import Any
 
 from engine.errors import InputError
@@ -36,11 +35,11 @@ def read_graph(path: Paths, labels: Paths | None = None, *, progress: Progress =
         network = network_of(file.name, *read_format(file, name), chosen, report)
     else:
         table = Table(file, chosen)
+        if not (chosen.matrix or (chosen.source and chosen.target)):
+            _check_kind(table)
         if is_matrix(table, chosen):
             network = read_matrix(table, report, portion(progress, 0, 0.6))
         else:
-            if not (chosen.source and chosen.target):
-                _check_kind(table)
             network = read_edge_list(table, chosen, report, portion(progress, 0, 0.6))
     progress(Step(0.7, "Building the graph"))
     return assemble(network, node_table, chosen, report)
@@ -69,9 +68,9 @@ def _edge_likeness(file: File, settings: GraphSettings) -> int | None:
     """From 2, surely edges, to -1, surely a node table. None for a note or a cover sheet."""
     if format_of(file):
         return 2
-    if not re.search(r"[^\s,;][,;\t| ]+[^\s,;]" if file.converter is None else r"[^\s,],+[^\s,]", file.head):
+    table = Table(file, settings) if file.head.strip().count("\n") else None
+    if table is None or (len(table.columns) == 1 and not table.header):
         return None
-    table = Table(file, settings)
     if names_its_ends(table):
         return 2
     named = any(word in file.name.lower() for word in ("node", "label", "vertices"))

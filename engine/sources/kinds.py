@@ -55,7 +55,8 @@ def is_nmea(file: File) -> bool:
 
 
 def has_positions(table: Table) -> bool:
-    return all(names.first(table.columns, role) for role in ("lat", "lon")) and not names_its_ends(table)
+    placed = all(names.first(table.columns, role) for role in ("lat", "lon"))
+    return placed and not names_its_ends(table) and not table.sample.iloc[:, 0].isin(table.columns).any()  # or a matrix
 
 
 def only_file(path: Paths, settings: TableSettings) -> File:

@@ -1,5 +1,6 @@
 """Finding the table in the first lines of a text file: its separator, its header and where its rows begin."""
 
+import contextlib
 import csv
 import itertools
 import re
@@ -14,7 +15,7 @@ COMMENT = r"^(?:[#%]+(?:\s|$)|%%|```)"  # "#python" is a node
 SAMPLE_ROWS = 1_000
 HEADER_WITHIN = 40
 
-Row = tuple[int, list[str]]  # the number of its last line, and its cells
+Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Layout:
 
 def find(text: str, separator: str | None, header: bool | None) -> Layout:
     lines = text.split("\n")[:SAMPLE_ROWS]
+    if header is None and lines[0].strip().lower() in names.TELLING:  # a table of one column
+        separator, header = separator or ",", True
     separator = separator or _separator(lines[:100])
     rows = _rows(lines, separator)
     body = [row for row in rows if not re.match(COMMENT, row[1][0])]
@@ -36,7 +39,7 @@ def find(text: str, separator: str | None, header: bool | None) -> Layout:
         if body and (header or (header is None and _heads(body))):
             named = body[0]
     body = [row for row in body if named is None or row[0] > named[0]]
-    skip = named[0] if named else body[0][0] - 1 - "".join(body[0][1]).count("\n") if body else 0
+    skip = named[0] + "".join(named[1]).count("\n") if named else body[0][0] - 1 if body else 0
     return Layout(separator, named and named[1], skip, [cells for _, cells in body])
 
 
@@ -51,11 +54,11 @@ def _rows(lines: list[str], separator: str) -> list[Row]:
     else:
         lines = [single_spaced(line) for line in lines] if separator == " " else lines
         reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
-        parsed = []
-        try:
-            parsed.extend((reader.line_num, cells) for cells in reader)
-        except csv.Error:  # an unclosed quote: the rows before it show the layout, and the full reading refuses it
-            pass
+        parsed, start = [], 1
+        with contextlib.suppress(csv.Error):  # an unclosed quote, which the full reading refuses by its row
+            for cells in reader:
+                parsed.append((start, cells))
+                start = reader.line_num + 1
     stripped = ((number, [cell.strip() for cell in cells]) for number, cells in parsed)
     return [(number, cells) for number, cells in stripped if any(cells)]
 
@@ -71,9 +74,11 @@ def _separator(lines: list[str]) -> str:
     if not fitting:
         return max(body, key=lambda mark: (_width(body[mark]), mark == ","))
     spaced = body[" "]
-    # "1 2<tab>3" and "1 2 0,5" are three numbers, not a name and a number.
-    numbers = all(len(cells) == _width(spaced) > 2 and all(map(NUMBER.fullmatch, cells)) for cells in spaced)
-    return " " if numbers and _width(spaced) > _width(body[fitting[0]]) else fitting[0]
+    width = _width(spaced)
+    # "1 2<tab>3" and "a b 0,5" are three cells, not a name and a number.
+    tested = 2 if fitting[0] == "," and not any("," in "".join(cells[:2]) for cells in spaced) else 0
+    numbers = all(len(cells) == width > 2 and all(map(NUMBER.fullmatch, cells[tested:])) for cells in spaced)
+    return " " if numbers and width > _width(body[fitting[0]]) else fitting[0]
 
 
 def _width(rows: list[list[str]]) -> int:
@@ -140,7 +145,7 @@ def column_names(found: Layout) -> list[str]:
         header = [""] * (max(widths) if max(widths) <= 3 else min(max(widths), _width(found.rows)))
     distinct: dict[str, None] = {}
     for number, name in enumerate(header, 1):
-        name = name or f"Column {number}"
+        name = name or ("(row)" if number == 1 and found.header else f"Column {number}")
         distinct[f"{name} ({number})" if name in distinct else name] = None
     return list(distinct)
 

@@ -67,7 +67,9 @@ class Table:
             lines = -self._skip  # counting lines is quick, and holds none of them
             for block, _ in self.file.blocks():
                 limits.check(limit, lines := lines + block.count(b"\n"))
-        return pl.concat(self.chunks(roles, report, progress))
+        if not any(map(len, chunks := list(self.chunks(roles, report, progress)))):
+            raise InputError(f"{self.name} has no rows of data.")
+        return pl.concat(chunks)
 
     def _plain(self, block: bytes) -> bytes:
         return _NETWORKX_DATA.sub(rb"\1\2", block) if self._networkx else block
@@ -87,7 +89,8 @@ class Table:
                     yield pl.concat(parts), done
                     parts = []
                 parts.append(part)
-        yield pl.concat(parts), 1.0
+        if parts:
+            yield pl.concat(parts), 1.0
 
     def _data(self, chunk: pl.DataFrame, places: Mapping[str, int], report: Report) -> pl.DataFrame:
         """Without empty rows, comments and repeats of the header."""
@@ -99,6 +102,8 @@ class Table:
         if (odd := chunk.filter(suspect)).height:
             odd = odd.with_columns(pl.exclude("row").cast(pl.String).fill_null("").str.strip_chars())
             idle = first.str.contains(self._comment)
+            if self.separator != " ":  # a lone # with a full row beside it is a node
+                idle &= (first.str.len_chars() > 1) | pl.any_horizontal(pl.col(str(at)) == "" for at in places.values())
             if self.header:
                 idle |= pl.all_horizontal(pl.col(str(at)).is_in([self.columns[at], "-"]) for at in places.values())
             report.add_rows("Dropped: comment or further header", odd.select(chosen), odd.select(idle).to_series())

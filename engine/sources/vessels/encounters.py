@@ -45,7 +45,7 @@ def pairs_in(fixes: pd.DataFrame, radius_km: float) -> np.ndarray:
     tree = KDTree(points, balanced_tree=False, compact_nodes=False)
     most = limits.LIMITS["encounters in one window"]
     if len(points) ** 2 / 2 > most:  # a sample tells whether the pairs are few enough to list
-        probes = points[:: len(points) // 100]
+        probes = points[:: len(points) // 100 + 1]
         neighbours = tree.query_ball_point(probes, reach, return_length=True).mean() - 1
         limits.check("encounters in one window", neighbours * len(points) / 2, _SMALLER)
     return tree.query_pairs(reach, output_type="ndarray")

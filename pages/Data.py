@@ -1,0 +1,47 @@
+import streamlit as st
+
+from dashboard import page, session
+from dashboard.sources import choices, summary, upload
+
+page.start("Data", "Upload, build or pick a graph, and see what is in it.")
+
+WAYS = {
+    "Upload": upload.uploader,
+    "Examples": choices.example,
+    "Type or paste": choices.typed,
+    "Download MovieLens": choices.movielens,
+}
+way = st.segmented_control(
+    "Source",
+    list(WAYS),
+    default="Upload",
+    required=True,
+    key="data_source",
+    persist_state="session",
+    label_visibility="collapsed",
+    help="Where the graph comes from.",
+)
+with st.container(border=True):
+    WAYS[way]()
+    upload.status()
+
+if graph := session.graph():
+    summary.figures(graph)
+    summary.details(graph)
+    page.link("Train", "Next: find its clusters")
+
+page.equations(
+    r"""
+**Any file.** Edges have no direction. If every pair stands both ways with equal weight, it counts once; otherwise
+$w_{ij} = a_{ij} + a_{ji}$, summed over all rows. A distance $d$ becomes $w = 1/d$.
+
+**Vessels.** With $x_i(t)$ vessel $i$'s first position in time window $t$, $d$ the distance on the sphere and $r$ the
+radius:
+$$w_{ij} = \sum_t \big[\, d(x_i(t), x_j(t)) \le r \,\big]$$
+
+**MovieLens.** With $m_{u,k}$ the $k$-th movie that user $u$ rated:
+$$w_{ij} = \sum_{u,k} \big[\, \{m_{u,k},\, m_{u,k+1}\} = \{i, j\} \,\big]$$
+
+**Density** of $n$ nodes and $m$ edges: $2m \,/\, n(n-1)$.
+"""
+)

@@ -1,0 +1,90 @@
+import pytest
+from playwright.sync_api import expect
+
+AIS = """MMSI,BaseDateTime,LAT,LON,SOG,VesselName
+1,2024-01-31T10:00:00,50.000,1,0,<b>ADA</b>
+2,2024-01-31T10:01:00,50.001,1,0,BEA
+1,2024-01-31T10:10:00,50.020,1,8,<b>ADA</b>
+3,2024-01-31T10:12:00,50.021,1,9,CY
+"""
+
+
+def upload(user, *files):
+    user.main.locator("input[type=file]").set_input_files(list(files))
+
+
+def text_file(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+def has_graph(user, nodes, edges):
+    shown = user.main.locator(".st-key-graph_figures").get_by_test_id("stMetricValue")
+    expect(shown.nth(0)).to_have_text(f"{nodes:,}")
+    expect(shown.nth(1)).to_have_text(f"{edges:,}")
+    user.settle()
+
+
+def test_a_question_is_answered_in_one_click_and_a_bad_file_loses_nothing(user):
+    user.open("Data")
+    upload(user, text_file("ties.csv", "source,target,duration,count\na,b,20,1\nb,c,40,0\n*x*,*x*,1,1\n"))
+    user.sees("2 columns could be the weight")
+    user.screenshot("data-question")
+    user.click("duration")
+    has_graph(user, 4, 2)
+    user.choose("Weight", "count")
+    has_graph(user, 4, 1)
+    user.click("Import report", "tab")
+    user.sees("row 4: '*x*', '*x*', '1'")
+    user.screenshot("data-report")
+
+    user.click("Type or paste", "radio")
+    user.main.get_by_role("textbox", name="Edges").fill("just-one-column")
+    user.click("Read edges")
+    user.sees("has one column")
+    has_graph(user, 4, 1)
+    user.main.get_by_role("textbox", name="Edges").fill("Ann, Bob, 3\nBob, Cy, 1")
+    user.click("Read edges")
+    has_graph(user, 3, 2)
+
+
+def test_vessels_build_on_upload_and_an_edge_shows_where_they_met(user):
+    user.open("Data")
+    upload(user, text_file("ais.csv", AIS))
+    has_graph(user, 3, 2)
+    user.sees("50% of the encounters")
+    user.click("Under way only", "radio")
+    has_graph(user, 2, 1)
+    user.click("Map", "tab")
+    user.chart("vessel_map")
+    user.choose("Show where two vessels met", "CY")
+    user.sees("<b>ADA</b> and CY met once")
+
+
+def test_an_example_takes_noise(user):
+    user.open("Data")
+    user.click("Examples", "radio")
+    user.choose("Example", "Karate club")
+    user.click("Load example")
+    has_graph(user, 34, 78)
+    user.chart("weights")
+    expect(user.main.frame_locator(".st-key-data_network iframe").locator("canvas")).to_be_visible()
+    user.click("Add noise", "tab")
+    user.main.get_by_role("slider", name="Noise rate").press("End")
+    user.settle()
+    user.click("Apply noise")
+    has_graph(user, 34, 156)
+
+
+@pytest.mark.parametrize(
+    ("names", "nodes", "edges"),
+    [
+        (["ais/noaa_nyharbor_2020-06-30_first_hour.csv"], 295, 1_278),
+        (["movielens/ml-100k/u.data", "movielens/ml-100k/u.item"], 1_612, 58_450),
+    ],
+)
+def test_real_files_need_no_click_after_the_upload(user, data, names, nodes, edges):
+    user.open("Data")
+    upload(user, *(data / name for name in names))
+    has_graph(user, nodes, edges)
+    user.chart("degrees")
+    user.screenshot(f"data-{nodes}")

@@ -1,0 +1,60 @@
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine import Graph, InputError
+from engine.graph import canonical_order
+
+
+@pytest.fixture(scope="module")
+def graph():
+    edges = pd.DataFrame({"source": ["007", "7"], "target": ["7", "NA"], "weight": [0.5, 3]})
+    nodes = {
+        "node": ["007", "7", "NA", "lone"],
+        "name": list("ABCD"),
+        "label": ["x", "x", "y", None],
+        "age": [1.5, 2, 3, 4],
+    }
+    return Graph.from_pandas(edges, pd.DataFrame(nodes))
+
+
+def test_ids_of_digits_come_first_in_numeric_order():
+    ids = np.array(["b", "10", "é", "2", "B", "007", "1.5"], dtype=object)
+    assert list(ids[canonical_order(ids)]) == ["2", "10", "007", "1.5", "B", "b", "é"]
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2), st.floats(0.01, 1e6)), min_size=1, max_size=60),
+    st.randoms(),
+)
+def test_row_order_changes_no_bit(rows, random):
+    first, second = (
+        Graph.from_edges(list("cab"), *map(np.array, zip(*order, strict=True)))
+        for order in (rows, random.sample(rows, len(rows)))
+    )
+    assert first.fingerprint == second.fingerprint
+    total = sum(weight for source, target, weight in rows if source != target)
+    assert first.edges.weight.sum() in (pytest.approx(total), pytest.approx(total / 2))
+
+
+def test_other_libraries_give_the_same_graph_back(graph):
+    assert list(graph.attributes) == ["age"]
+    assert Graph.from_networkx(graph.to_networkx()).fingerprint == graph.fingerprint
+    assert Graph.from_igraph(graph.to_igraph()).fingerprint == graph.fingerprint
+    assert Graph.from_pandas(*graph.to_pandas()).fingerprint == graph.fingerprint
+    assert (Graph.from_scipy(graph.to_scipy()).adjacency != graph.adjacency).nnz == 0
+
+
+def test_pyg_keeps_weights_classes_and_features(graph):
+    back = Graph.from_pyg(graph.to_pyg())
+    assert (back.adjacency != graph.adjacency).nnz == 0
+    assert list(back.labels) == ["0", "0", "1", None]
+    assert (back.attributes.to_numpy() == graph.attributes.to_numpy()).all()
+
+
+def test_networkx_nodes_that_read_alike_as_text_are_refused():
+    with pytest.raises(InputError, match="id of its own"):
+        Graph.from_networkx(nx.Graph([(1, "1")]))
