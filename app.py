@@ -1,3 +1,38 @@
-from dashboard import page
+import streamlit as st
 
-page.start("Home", "See how a weighted graph clusters.")
+from dashboard import links, page, runs, session, views, work
+from engine.palette import by_cluster
+
+page.start("Home", "See how a weighted graph clusters, and why, edge by edge.")
+
+words, picture = st.columns([2, 3], gap="large")
+with words:
+    st.markdown(
+        "Shoal trains **CeeGCN**, a graph network whose attention can cut an edge to exactly zero, and shows what it "
+        "learned. Bring a graph, or build one from vessel tracks or film ratings."
+    )
+    st.button(
+        "Show me an example",
+        type="primary",
+        icon=":material/play_arrow:",
+        on_click=links.load_example,
+        help="Clusters 800 simulated fishing boats by how often they meet, to find their four home ports.",
+    )
+    page.link("Data", "**Data:** upload, build or pick a graph")
+    page.link("Train", "**Train:** tune the model and run it")
+    page.link("Clusters", "**Clusters:** explore and name what it found")
+    page.link("Attention", "**Attention:** see which edges it kept")
+    page.link("Hierarchy", "**Hierarchy:** shrink the graph")
+    page.link("Compare", "**Compare:** hold it against Leiden and others")
+    page.link("Lessons", "**Lessons:** six short ones, each a link")
+
+result = session.result()
+with picture:
+    for slot in (links.SLOT, runs.SLOT):
+        work.watch(slot)
+    if result:
+        views.coloured_network(result.graph, by_cluster(result), "home_network", height=420)
+    elif not work.tasks():
+        st.image(str(page.ASSETS / "shoal.svg"), width="stretch", alt="Three shoals of fish, each of one colour")
+if result:
+    views.scores(result)

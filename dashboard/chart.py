@@ -1,15 +1,28 @@
 """Putting a figure on the page."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from dashboard import controls
+from engine.settings import Settings, setting
+
+
+@dataclass(frozen=True)
+class FigureSettings(Settings):
+    format: str = setting(
+        "png", "The camera button saves", "Every figure on every page has a camera button, which saves it with its legend.",
+        choices={"png": "PNG", "svg": "SVG"},
+    )  # fmt: skip
+
 
 def show(figure: go.Figure, key: str, alt: str, on_pick: Callable[[list[dict[str, Any]]], None] | None = None) -> None:
     """`alt` describes the figure. `on_pick` is called with the points that a click, box or lasso picked."""
-    config = {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": {"filename": key, "scale": 3}}
+    image = {"filename": key, "scale": 3, "format": controls.value(FigureSettings, "format")}
+    config = {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": image}
 
     def picked() -> None:
         if on_pick:

@@ -1,52 +1,144 @@
 """The frame around every page."""
 
-from pathlib import Path
-
 import streamlit as st
 
-from dashboard import escape, session, work
+from dashboard import escape, hosting, lessons, links, runs, session, work, workers
+from dashboard.files import ASSETS
+from engine.explain import find_nodes
 from engine.graph import Graph
-
-_PACKAGE = Path(__file__).parent
-ROOT = _PACKAGE if (_PACKAGE / "app.py").exists() else _PACKAGE.parent  # the wheel's layout, or a checkout's
-ASSETS = ROOT / "assets"
+from engine.result import Result
 
 PAGES = {
-    "Home": ("app.py", "home"),
-    "Data": ("pages/Data.py", "database"),
-    "Hierarchy": ("pages/Hierarchy.py", "account_tree"),
+    "Home": "home",
+    "Data": "database",
+    "Contraction": "filter_center_focus",
+    "Train": "model_training",
+    "Clusters": "bubble_chart",
+    "Attention": "grid_on",
+    "Hierarchy": "account_tree",
+    "Compare": "compare_arrows",
+    "Sweep": "tune",
+    "Lessons": "school",
+    "Runs": "save",
 }
+SHOWING_THE_RESULT = ("Home", "Clusters", "Attention", "Runs")
 
 
 def start(name: str, lead: str) -> None:
     """The first call of every page. `lead` is one sentence under the title."""
-    st.set_page_config(f"{name} · Shoal", layout="wide")
+    st.set_page_config(f"{name} · Shoal", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=220)
+    hosting.require_access()
+    workers.pool()  # starts warming up while the first page is read
     work.collect()
+    st.html(ASSETS / "style.css")
+    st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
+    with st.container(horizontal=True, vertical_alignment="center", key="heading"):
+        st.title("Shoal" if name == "Home" else name, anchor=False, width="content")
+        st.caption(lead)
+    links.keep_in_step(name in SHOWING_THE_RESULT)
     with st.sidebar:
-        for other, (script, icon) in PAGES.items():
-            if (ROOT / script).exists():
-                st.page_link(script, label=other, icon=f":material/{icon}:")
-    st.title(name, anchor=False)
-    st.caption(lead)
+        with st.container(gap=None, key="navigation"):
+            for other in PAGES:
+                link(other, other, width="stretch")
+        result = session.result()
+        _status(result.graph if result and name in SHOWING_THE_RESULT else session.graph())
+    with st.container():  # always there, so that a lesson opening or closing does not remount the page below it
+        lessons.show_current()
 
 
-def link(name: str, label: str) -> None:
-    script, icon = PAGES[name]
-    st.page_link(script, label=label, icon=f":material/{icon}:")
+def script(name: str) -> str:
+    return "app.py" if name == "Home" else f"pages/{name}.py"
+
+
+def link(name: str, label: str, width: str = "content") -> None:
+    st.page_link(script(name), label=label, icon=f":material/{PAGES[name]}:", width=width)  # type: ignore[arg-type]
 
 
 def require_graph() -> Graph:
     """The current graph. Without one, offer the next step and end the page."""
     graph = session.graph()
-    if graph is None:
-        st.info("No graph is loaded yet.")
-        link("Data", "Upload, build or pick a graph")
+    if graph is None or work.running(links.SLOT):
+        _offer_a_graph(clustered=False)
         st.stop()
-    st.caption(escape.markdown(graph.title))
     return graph
+
+
+def require_result() -> Result:
+    """The run to show, marked if it is stale. Without one, offer the next step and end the page."""
+    result = session.result()
+    with st.container():
+        if (
+            result is None
+            or work.running(links.SLOT)
+            or (work.running(runs.SLOT) and not session.is_current(result.graph))
+        ):
+            offer_a_result()
+            st.stop()
+        work.watch(runs.SLOT)
+        if not work.running(runs.SLOT):
+            mark_if_stale(result)
+    return result
+
+
+def offer_a_result() -> None:
+    graph = session.graph()
+    if graph is None or work.running(links.SLOT):
+        _offer_a_graph(clustered=True)
+        return
+    work.watch(runs.SLOT)
+    if not work.running(runs.SLOT):
+        st.info("This graph has not been clustered yet.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Cluster it now", type="primary", on_click=runs.start, args=(graph,))
+            link("Train", "Choose the settings first")
+
+
+def mark_if_stale(result: Result) -> None:
+    if reason := runs.why_stale(result):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(f"Stale: {escape.markdown(reason)}.", icon=":material/history:")
+            st.button("Run again", on_click=runs.start, args=(session.graph(),))
 
 
 def equations(markdown: str) -> None:
     """A page's maths, folded away at its foot."""
     with st.expander("The equations", icon=":material/function:"):
         st.markdown(markdown)
+
+
+def _offer_a_graph(clustered: bool) -> None:
+    work.watch(links.SLOT)
+    if not work.running(links.SLOT):
+        st.info("No graph is loaded yet.")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Load the example", type="primary", on_click=links.load_example, args=(clustered,))
+            link("Data", "Upload, build or pick a graph")
+
+
+def _status(graph: Graph | None) -> None:
+    if jobs := {task.title: task.job for task in work.tasks().values() if not task.job.error}:
+        work.watch_from_afar(jobs)
+    if graph is None:
+        return
+
+    def search() -> None:
+        text = st.session_state["search"].strip()
+        session.select(find_nodes(graph, text) if text else [], graph)
+
+    def clear() -> None:
+        st.session_state["search"] = ""
+        search()
+
+    noise = "" if graph.planted_noise is None else f", {graph.planted_noise.sum():,} of them noise"
+    st.caption(f"**{escape.markdown(graph.title)}**  \n{graph.n_nodes:,} nodes, {graph.n_edges:,} edges{noise}")
+    st.text_input(
+        "Find a node", key="search", on_change=search, placeholder="Id or name", icon=":material/search:",
+        help="What you find is selected in every view, as is what you click or lasso in one.",
+    )  # fmt: skip
+    if len(selected := session.selection(graph)):
+        only = escape.markdown(graph.display_names[selected[0]])
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(f"Selected: {only if len(selected) == 1 else f'{len(selected):,} nodes'}")
+            st.button("Clear", type="tertiary", on_click=clear)
+    elif st.session_state["search"].strip():
+        st.caption("No node is selected.")

@@ -1,10 +1,17 @@
 """What one user has loaded, computed and selected."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
-from dashboard.figures.palette import Colouring
+from dashboard import hosting
+from engine import palette
+from engine.cache import size_in_bytes
 from engine.graph import Graph
+from engine.result import Result
+
+MOST_RUNS = 20
 
 
 def graph() -> Graph | None:
@@ -13,18 +20,61 @@ def graph() -> Graph | None:
 
 def set_graph(new: Graph) -> None:
     st.session_state["graph"] = new
-    select([])
 
 
-def cluster_colouring() -> Colouring | None:
+def is_current(other: Graph) -> bool:
+    current = graph()
+    return current is not None and current.fingerprint == other.fingerprint
+
+
+def runs() -> dict[int, Result]:
+    """This session's results by run number, oldest first."""
+    return st.session_state.setdefault("runs", {})
+
+
+def run_number() -> int | None:
+    return st.session_state.get("run number")
+
+
+def result() -> Result | None:
+    """The run that the pages show. It may be of an earlier graph."""
+    return runs().get(run_number() or 0)
+
+
+def show_run(number: int) -> None:
+    st.session_state["run number"] = number
+
+
+def add_run(new: Result) -> None:
+    """Show a new result, in the colours of the one before. The oldest runs make room for it."""
+    before = result()
+    if before and not new.colour_numbers and np.array_equal(before.graph.ids, new.graph.ids):
+        new = replace(new, colour_numbers=palette.colours_following(new, before))
+    number = max(runs(), default=0) + 1
+    runs()[number] = new
+    show_run(number)
+    while len(runs()) > MOST_RUNS or (len(runs()) > 1 and size_in_bytes(runs()) > hosting.SESSION_BYTES):
+        del runs()[min(runs())]
+
+
+def rename_cluster(cluster: int, name: str) -> None:
+    if (current := result()) and (number := run_number()):
+        runs()[number] = replace(current, cluster_names=current.cluster_names | {cluster: name.strip()})
+
+
+def cluster_colouring() -> palette.Colouring | None:
     """The current graph's nodes by cluster, with the user's names, if it has been clustered."""
-    return None
+    current = result()
+    return palette.by_cluster(current) if current and is_current(current.graph) else None
 
 
-def selection() -> np.ndarray:
-    """Positions of the nodes that are selected in every view; usually none."""
-    return st.session_state.get("selection", np.empty(0, dtype=int))
+def selection(of: Graph | None = None) -> np.ndarray:
+    """Positions of the nodes that are selected in every view of the graph, by default the current one."""
+    of = of or graph()
+    owner, nodes = st.session_state.get("selection", (None, None))
+    return nodes if of and of.fingerprint == owner else np.empty(0, dtype=int)
 
 
-def select(nodes: np.ndarray | list[int]) -> None:
-    st.session_state["selection"] = np.unique(np.asarray(nodes, dtype=int))
+def select(nodes: np.ndarray | list[int], of: Graph | None = None) -> None:
+    if of := of or graph():
+        st.session_state["selection"] = of.fingerprint, np.unique(np.asarray(nodes, dtype=int))

@@ -9,15 +9,13 @@ from typing import Any, TypeVar
 import cachetools
 import streamlit as st
 
-from dashboard import escape
+from dashboard import escape, hosting, workers
 from engine.cache import call_key, size_in_bytes
-from engine.jobs import Job, State, WorkerPool
+from engine.jobs import Call, Job, State
 
 R = TypeVar("R")
 
-WORKERS = 4
-SECONDS_BETWEEN_LOOKS = 0.4
-SESSION_CACHE_BYTES = 512 * 2**20
+SECONDS_BETWEEN_LOOKS = 1.0 if hosting.CLASSROOM else 0.3
 
 
 @dataclass
@@ -29,18 +27,17 @@ class Task:
     on_done: Callable[[Any], None]
 
 
-@st.cache_resource(show_spinner=False, on_release=WorkerPool.close)
-def pool() -> WorkerPool:
-    return WorkerPool(WORKERS)
-
-
 def start(
     slot: str, title: str, on_done: Callable[[Any], None], function: Callable[..., Any], /, *args: Any, **kwargs: Any
 ) -> None:
     """Start a task in place of the slot's last one. `on_done` gets its result, on whichever page the user then is."""
+    forget(slot)
+    tasks()[slot] = Task(workers.submit(Call(function, args, kwargs)), title, on_done)
+
+
+def forget(slot: str) -> None:
     if slot in tasks():
-        tasks()[slot].job.cancel()
-    tasks()[slot] = Task(pool().submit(function, *args, **kwargs), title, on_done)
+        tasks().pop(slot).job.cancel()
 
 
 def tasks() -> dict[str, Task]:
@@ -49,7 +46,7 @@ def tasks() -> dict[str, Task]:
 
 
 def running(slot: str) -> bool:
-    return slot in tasks() and not tasks()[slot].job.wait(0)
+    return slot in tasks() and not tasks()[slot].job.error
 
 
 def failure(slot: str) -> Exception | None:
@@ -57,12 +54,11 @@ def failure(slot: str) -> Exception | None:
 
 
 def collect() -> None:
-    """Hand over the results of tasks that have ended."""
-    for slot, task in list(tasks().items()):
-        if task.job.state in (State.DONE, State.CANCELLED):
-            del tasks()[slot]
-            if task.job.state is State.DONE:
-                task.on_done(task.job.result)
+    """Hand over the results of tasks that have ended, and of those that these start and that end at once."""
+    while ended := [slot for slot, task in tasks().items() if task.job.state in (State.DONE, State.CANCELLED)]:
+        task = tasks().pop(ended[0])
+        if task.job.state is State.DONE:
+            task.on_done(task.job.result)
 
 
 def watch(slot: str, draw_partial: Callable[[Any], None] | None = None) -> None:
@@ -73,30 +69,54 @@ def watch(slot: str, draw_partial: Callable[[Any], None] | None = None) -> None:
         _progress(tasks()[slot].job, f"stop {slot}", draw_partial)
 
 
+@st.fragment(run_every=1.0)
+def watch_from_afar(jobs: dict[str, Job]) -> None:
+    """A line for each titled job, for pages other than its own."""
+    for title, job in jobs.items():
+        if job.wait(0):
+            st.rerun()
+        st.caption(f":material/hourglass_top: {escape.markdown(title)}: {job.step.fraction:.0%}")
+
+
 def compute(title: str, function: Callable[..., R], /, *args: Any, patience: float = 1.0, **kwargs: Any) -> R | None:
     """What a view needs, remembered by content. While it is under way, or if it failed, say so and return None.
 
     A call that ends within `patience` seconds is simply returned. A new call under a title cancels the one before.
     """
-    results = st.session_state.setdefault("computed", cachetools.LRUCache(SESSION_CACHE_BYTES, getsizeof=_size))
+    results = st.session_state.setdefault("computed", cachetools.LRUCache(hosting.SESSION_BYTES, getsizeof=_size))
     latest: dict[str, tuple[str, Job]] = st.session_state.setdefault("computing", {})
     key = call_key(function, *args, **kwargs)
     if key in results:
         return results[key]
-    if title not in latest or latest[title][0] != key:
+    if title not in latest or latest[title][0] != key or latest[title][1].state is State.CANCELLED:
         if title in latest:
             latest[title][1].cancel()
-        latest[title] = key, pool().submit(function, *args, **kwargs)
-        latest[title][1].wait(patience)
+        latest[title] = key, workers.submit(Call(function, args, kwargs))
+        latest[title][1].wait(min(patience, 0.2) if hosting.CLASSROOM else patience)
     job = latest[title][1]
     if job.state is State.DONE:
         results[key] = latest.pop(title)[1].result
         return job.result
     if job.error:
         show_error(job.error)
+        st.button("Try again", key=f"retry {title}", on_click=latest.pop, args=(title, None))
     else:
         _waiting(job, title)
     return None
+
+
+def on_demand(function: Callable[..., R], /, *args: Any) -> Callable[[], R]:
+    """For a download button: its file is made in a worker, and only when the button is pressed."""
+    pool, owner = workers.pool(), workers.owner()
+
+    def make() -> R:
+        job = pool.submit(Call(function, args), owner)
+        job.wait()
+        if job.error:
+            raise job.error
+        return job.result
+
+    return make
 
 
 def show_error(error: Exception) -> None:
@@ -111,7 +131,7 @@ def scratch_folder() -> Path:
 
 
 def _size(value: Any) -> int:
-    return min(size_in_bytes(value), SESSION_CACHE_BYTES // 2)  # the largest results must still fit
+    return min(size_in_bytes(value), hosting.SESSION_BYTES // 4)  # a page's largest results must fit side by side
 
 
 @st.fragment(run_every=SECONDS_BETWEEN_LOOKS)
@@ -120,7 +140,7 @@ def _progress(job: Job, key: str, draw_partial: Callable[[Any], None] | None) ->
         st.rerun()
     step = job.step
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(min(step.fraction, 1.0), "Stopping" if job.cancelled_at else escape.markdown(step.message))
+        st.progress(min(step.fraction, 1.0), escape.markdown(step.message))
         st.button("Stop", key=key, icon=":material/stop:", on_click=job.cancel)
     if draw_partial and step.partial is not None:
         draw_partial(step.partial)
@@ -130,4 +150,4 @@ def _progress(job: Job, key: str, draw_partial: Callable[[Any], None] | None) ->
 def _waiting(job: Job, title: str) -> None:
     if job.wait(0):
         st.rerun()
-    st.progress(min(job.step.fraction, 1.0), title)
+    st.progress(min(job.step.fraction, 1.0), f"{title}. {job.step.message}" if job.state is State.WAITING else title)

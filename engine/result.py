@@ -25,6 +25,7 @@ class Result(Found):
     notes: tuple[str, ...] = ()
     k_evidence: pd.DataFrame | None = None  # where K was chosen: k, evidence, modularity
     cluster_names: dict[int, str] = field(default_factory=dict)  # those that the user gave
+    colour_numbers: tuple[int, ...] = ()  # each cluster's place in the palette, if not its own number
 
     @property
     def method(self) -> str:
@@ -83,7 +84,9 @@ class Result(Found):
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.graph, self.settings, self.clusters, self.embedding)
+        return fingerprint(
+            self.graph, self.settings, self.clusters, self.embedding, self.cluster_names, self.colour_numbers
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         """The tables are quicker to remake than to send to a worker."""

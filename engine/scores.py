@@ -1,5 +1,7 @@
 """How good a clustering is. This is the only place where true labels meet clusters."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 from scipy import optimize, sparse
@@ -54,14 +56,26 @@ def contingency(first: np.ndarray, second: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(rows), dtype=int), (rows, columns)))
 
 
-def renumbered(groups: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    """`groups` under the numbers of their best one-to-one matches in `reference`; the unmatched get new numbers."""
+def matches(groups: np.ndarray, reference: np.ndarray) -> dict[int, int]:
+    """The best one-to-one pairing of `groups` with those of `reference`. Spare groups are left out."""
     rows, columns = _matching(contingency(groups, reference))
-    distinct, inverse = np.unique(groups, return_inverse=True)
-    numbers = np.full(len(distinct), reference.max() + 1)
-    numbers[np.setdiff1d(np.arange(len(distinct)), rows)] += np.arange(len(distinct) - len(rows))
-    numbers[rows] = np.unique(reference)[columns]
-    return numbers[inverse]
+    return dict(zip(np.unique(groups)[rows].tolist(), np.unique(reference)[columns].tolist(), strict=True))
+
+
+def renumbered(groups: np.ndarray, reference: np.ndarray) -> np.ndarray:
+    """`groups` under the numbers of their `matches`; spare groups get new numbers."""
+    paired, (distinct, inverse) = matches(groups, reference), np.unique(groups, return_inverse=True)
+    spare = itertools.count(reference.max() + 1)
+    return np.array([paired[group] if group in paired else next(spare) for group in distinct.tolist()])[inverse]
+
+
+def mistakes(graph: Graph, clusters: np.ndarray) -> np.ndarray:
+    """True for the labelled nodes that accuracy counts as wrong."""
+    wrong = np.zeros(graph.n_nodes, dtype=bool)
+    if graph.labels is not None and (labelled := pd.notna(graph.labels)).any():
+        labels = pd.factorize(graph.labels[labelled])[0]
+        wrong[labelled] = renumbered(clusters[labelled], labels) != labels
+    return wrong
 
 
 def _matching(counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:

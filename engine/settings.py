@@ -1,5 +1,6 @@
 """Settings are declared once, here as data: widgets, command-line flags and validation all read the declaration."""
 
+import contextlib
 import dataclasses
 import difflib
 import functools
@@ -33,6 +34,15 @@ class Spec:
         if not self._admits(value):
             raise InputError(f"{self.name} must be {self.allowed}, not {value!r}.")
         return self.kind(value)
+
+    def parsed(self, text: str) -> Any:
+        """The value that `text` spells, as in a link or a list of values to sweep."""
+        words = {"none": None, "true": True, "false": False}
+        value: Any = text.strip()
+        if self.kind is not str:
+            with contextlib.suppress(ValueError):
+                value = words[value.lower()] if value.lower() in words else (int if self.kind is int else float)(value)
+        return self.checked(value)
 
     @property
     def allowed(self) -> str:

@@ -1,9 +1,14 @@
 """What all Plotly figures share. Fonts, grids and backgrounds come from Streamlit's theme."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
 
+from dashboard import escape
+
+SHADES = [(0, "#e3f2f5"), (0.5, "#6cc3d1"), (1, "#1583a0")]  # light to dark, under which dark text stays readable
+ON_SHADES = "#0b1a21"
 WEBGL_FROM = 4_000  # points; fewer are drawn as SVG, which exports crisply and uses none of a page's few GL contexts
 
 
@@ -22,3 +27,14 @@ def figure(traces: Any = (), *, height: int = 420, x: str = "", y: str = "", **l
 
 def scatter(n_points: int) -> type:
     return go.Scattergl if n_points > WEBGL_FROM else go.Scatter
+
+
+def named_axis(names: Sequence[object], longest: int = 24) -> dict[str, Any]:
+    """Users' names at the positions 0, 1, ...: Plotly would merge equal ones, and read some as numbers or dates."""
+    shortened = (text if len(text) <= longest else text[: longest - 1] + "…" for text in map(str, names))
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [escape.plotly(text) for text in shortened],
+        "showgrid": False,
+        "zeroline": False,
+    }

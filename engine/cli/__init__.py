@@ -12,6 +12,7 @@ COMMANDS = {
     "build": "turn vessel tracks, ratings or any graph file into an edge list",
     "cluster": "cluster a graph and write the results",
     "coarsen": "coarse-grain a graph and write its hierarchy",
+    "sweep": "cluster a graph over a grid of settings",
 }
 
 

@@ -1,6 +1,7 @@
 """What the subcommands share: flags made from settings, the graph argument and a progress bar."""
 
 import argparse
+import collections
 import contextlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,9 +10,13 @@ from typing import Any
 from tqdm import tqdm
 
 import engine
+from engine.ceegcn.settings import PRESETS
+from engine.clustering.settings import METHODS, RunSettings
 from engine.graph import Graph
 from engine.progress import Progress, Step
 from engine.settings import Settings, specs
+
+_RUN_CLASSES = (RunSettings, *(method.settings for method in METHODS.values()))
 
 
 def add_flags(parser: argparse.ArgumentParser, *classes: type[Settings]) -> None:
@@ -30,6 +35,18 @@ def add_flags(parser: argparse.ArgumentParser, *classes: type[Settings]) -> None
 def given(arguments: argparse.Namespace, *classes: type[Settings]) -> dict[str, Any]:
     """The settings that the user typed."""
     return {name: getattr(arguments, name) for name in _merged(classes) if name in arguments}
+
+
+def add_run_flags(parser: argparse.ArgumentParser) -> None:
+    """The arguments of `engine.cluster`."""
+    parser.add_argument(
+        "--preset", choices=PRESETS, help="Start CeeGCN from Shoal's defaults, or from the printed method."
+    )
+    add_flags(parser, *_RUN_CLASSES)
+
+
+def run_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    return given(arguments, *_RUN_CLASSES) | {"preset": arguments.preset}
 
 
 def add_graph_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,4 +71,4 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def _merged(classes: tuple[type[Settings], ...]) -> dict[str, Any]:
-    return {name: spec for settings in classes for name, spec in specs(settings).items()}
+    return dict(collections.ChainMap(*map(specs, classes)))  # the first declaration of a name wins

@@ -8,11 +8,13 @@ from engine.cache import stage
 from engine.ceegcn import readout
 from engine.ceegcn.blockmodel import BlockModel
 from engine.ceegcn.features import width_for
+from engine.graph import Graph
 from engine.method import Problem
 from engine.numerics.device import Sparse, floats, generator
 from engine.numerics.eigenvectors import top_eigenpairs
 from engine.numerics.weights import rescaled
 from engine.progress import Progress, Step, silent
+from engine.result import Result
 from engine.scores import modularity
 
 LADDER = (*range(2, 13), 14, 17, 20, 24, 28, 33, 40, 48, 56, 64)
@@ -50,3 +52,10 @@ def evidence_by_k(problem: Problem, device: torch.device, *, progress: Progress 
     while beside := [k for k in (best() - 1, best() + 1) if rungs[0] <= k <= rungs[-1] and k not in tried]:
         attempt(beside[0])
     return pd.DataFrame([(k, *tried[k]) for k in sorted(tried)], columns=["k", "evidence", "modularity"])
+
+
+def evidence_for(graph: Graph, result: Result) -> float:
+    """The evidence on `graph` for any result's clusters. Small pieces count as one more cluster."""
+    model = BlockModel(Sparse.of(rescaled(graph.adjacency, "balanced"), torch.device("cpu")))
+    groups = torch.tensor(np.where(result.is_main, result.clusters, result.k))
+    return float(model.evidence(torch.nn.functional.one_hot(groups).float()[:, None]))

@@ -1,6 +1,6 @@
-"""Long work runs in warm worker processes: torch stays out of the server, and a crash costs one job."""
+"""Long work runs behind one executor interface: torch stays out of the server, and a crash costs one job."""
 
-from engine.jobs.job import Job, State
+from engine.jobs.job import Call, Executor, Job, State
 from engine.jobs.pool import WorkerPool
 
-__all__ = ["Job", "State", "WorkerPool"]
+__all__ = ["Call", "Executor", "Job", "State", "WorkerPool"]

@@ -1,13 +1,15 @@
-"""A handle on one piece of submitted work."""
+"""A piece of work, a handle on it, and what an executor offers."""
 
 import enum
+import inspect
+import logging
 import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
-from engine.progress import Step
+from engine.errors import InputError
+from engine.progress import Progress, Step, silent
 
 
 class State(enum.Enum):
@@ -18,37 +20,78 @@ class State(enum.Enum):
     CANCELLED = enum.auto()
 
 
+class Cancelled(BaseException):
+    """Raised by a progress callback. Not an Exception, so that no handler in the work swallows it."""
+
+
+CRASH = "The job's process ended unexpectedly, most likely for lack of memory. Nothing else was lost."
+OUT_OF_MEMORY = "There was not enough memory for this job. Nothing else was lost."
+
+
 @dataclass(frozen=True)
 class Call:
-    """An importable function and its arguments. If it has a `progress` parameter, the worker supplies that."""
+    """An importable function and its arguments."""
 
     function: Callable[..., Any]
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
+    args: tuple[Any, ...] = ()
+    kwargs: dict[str, Any] = field(default_factory=dict)
+
+    def perform(self, progress: Progress = silent) -> tuple[State, Any]:
+        """How it ended, with its result or an exception whose message is written for the user."""
+        watched = {"progress": progress} if "progress" in inspect.signature(self.function).parameters else {}
+        try:
+            return State.DONE, self.function(*self.args, **self.kwargs, **watched)
+        except Cancelled:
+            return State.CANCELLED, None
+        except InputError as refusal:
+            return State.FAILED, refusal.with_traceback(None)
+        except MemoryError:
+            return State.FAILED, RuntimeError(OUT_OF_MEMORY)
+        except Exception as fault:
+            logging.exception("A job failed")
+            return State.FAILED, RuntimeError(
+                f"This job hit a fault in Shoal ({type(fault).__name__}); the log has more."
+            )
 
 
 @dataclass(eq=False)
 class Job:
+    owner: str = ""
     state: State = State.WAITING
     step: Step = field(default_factory=lambda: Step(0.0, "Starting"))
     result: Any = None
-    error: Exception | None = None  # its message is written for the user
-    cancelled_at: float | None = None
+    error: Exception | None = None
     _ended: threading.Event = field(default_factory=threading.Event)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def cancel(self) -> None:
-        self.cancelled_at = self.cancelled_at or time.monotonic()
-        if self.state is State.WAITING:
-            self.end(State.CANCELLED)
+        """Ends the job at once. The executor stops the work when nobody else is waiting for it."""
+        self.end(State.CANCELLED)
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether the job has ended, after waiting at most `seconds` for it."""
         return self._ended.wait(seconds)
 
+    def report(self, state: State, step: Step) -> None:
+        with self._lock:
+            if not self._ended.is_set():
+                self.state, self.step = state, step
+
     def end(self, state: State, outcome: Any = None) -> None:
-        if state is State.DONE:
-            self.result = outcome
-        elif state is State.FAILED:
-            self.error = outcome
-        self.state = state
-        self._ended.set()
+        """Only the first ending counts."""
+        with self._lock:
+            if not self._ended.is_set():
+                self.result = outcome if state is State.DONE else None
+                self.error = outcome if state is State.FAILED else None
+                self.state = state
+                self._ended.set()
+
+
+class Executor(Protocol):
+    @property
+    def capacity(self) -> int:
+        """How many jobs can run at once."""
+
+    def submit(self, call: Call, owner: str = "") -> Job: ...
+
+    def close(self) -> None: ...

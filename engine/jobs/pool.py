@@ -1,114 +1,87 @@
-"""Local worker processes behind one queue."""
+"""Local worker processes behind one fair queue."""
 
-import collections
 import contextlib
-import os
-import pickle
-import subprocess
-import sys
 import threading
-import time
-from collections.abc import Callable
-from pathlib import Path
-from typing import IO, Any, cast
+from collections.abc import Callable, Collection
 
+import cachetools
+import psutil
+
+from engine.cache import call_key, size_in_bytes
 from engine.jobs.job import Call, Job, State
-from engine.jobs.worker import send
+from engine.jobs.process import Process
+from engine.jobs.queueing import FairQueue, Run
 
-SECONDS_TO_STOP = 1.5  # a job that reports no progress for this long after a cancel loses its process
-CRASH = "The job's process ended unexpectedly, most likely for lack of memory. Nothing else was lost."
+SHARED_RESULT_BYTES = 128 * 2**20
 
 
 class WorkerPool:
-    """Starts up to `size` processes as they are needed, and keeps them for the next job."""
+    """Starts up to `capacity` processes as they are needed, and keeps them warm for the next job.
 
-    def __init__(self, size: int) -> None:
-        self._lock = threading.Lock()
-        self._waiting: collections.deque[tuple[Job, Call]] = collections.deque()
-        self._workers = [_Worker() for _ in range(size)]
-        self._idle = list(self._workers)
-        self._last_served: dict[str, _Worker] = {}
+    Each has `threads` threads (by default one a core), and loses its job on passing `memory_share` of the machine's
+    memory. `polite` ones yield the processor to other programs. Calls for which `is_shared` holds run once, whoever asks and however often. Functions of the modules in
+    `apart` prefer the last process, so that their slow start holds up nothing else.
+    """
 
-    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Job:
-        job, call = Job(), Call(function, args, kwargs)
+    def __init__(
+        self,
+        capacity: int,
+        threads: int | None = None,
+        memory_share: float = 0.9,
+        polite: bool = False,
+        is_shared: Callable[[Call], bool] = lambda call: False,
+        apart: Collection[str] = (),
+    ) -> None:
+        self.capacity, self._is_shared = capacity, is_shared
+        self._processes = [
+            Process(threads, memory_share * psutil.virtual_memory().total, polite) for _ in range(capacity)
+        ]
+        self._last_served = dict.fromkeys(apart, self._processes[-1])
+        self._running: dict[Process, Run] = {}
+        self._queue, self._lock = FairQueue(), threading.Lock()
+        self._results: cachetools.LRUCache = cachetools.LRUCache(SHARED_RESULT_BYTES, getsizeof=size_in_bytes)
+
+    def submit(self, call: Call, owner: str = "") -> Job:
+        job = Job(owner)
+        key = call_key(call.function, *call.args, **call.kwargs) if self._is_shared(call) else None
         with self._lock:
-            if not self._idle:
-                self._waiting.append((job, call))
-                return job
-            # Whoever last ran this module's code has its libraries loaded and its stages cached.
-            warm = self._last_served.get(function.__module__)
-            worker = warm if warm in self._idle else min(self._idle, key=self._workers.index)
-            self._idle.remove(worker)
-        threading.Thread(target=self._serve, args=(worker, job, call), daemon=True).start()
+            twin = next((run for run in self._runs() if key and run.key == key and run.is_wanted), None)
+            if key in self._results:
+                job.end(State.DONE, self._results[key])
+            elif twin:
+                job.report(State.WAITING, twin.jobs[0].step)
+                twin.jobs.append(job)
+            elif process := self._idle_process(call):
+                self._running[process] = Run(call, [job], key)
+                threading.Thread(target=self._serve, args=(process, self._running[process]), daemon=True).start()
+            else:
+                self._queue.add(Run(call, [job], key), owner)
         return job
 
     def close(self) -> None:
         with self._lock:
-            while self._waiting:
-                self._waiting.pop()[0].cancel()
-        for worker in self._workers:
-            worker.kill()
+            for run in self._runs():
+                run.end(State.CANCELLED, None)
+        for process in self._processes:
+            process.kill()
 
-    def _serve(self, worker: "_Worker", job: Job, call: Call) -> None:
-        while True:
-            outcome = worker.run(job, call)
+    def _runs(self) -> list[Run]:
+        return [*self._running.values(), *self._queue.in_order()]
+
+    def _idle_process(self, call: Call) -> Process | None:
+        """Whoever last ran this module's code has its libraries loaded and its stages cached."""
+        preferred = [self._last_served.get(call.function.__module__), *self._processes]
+        return next((process for process in preferred if process and process not in self._running), None)
+
+    def _serve(self, process: Process, run: Run | None) -> None:
+        while run:
+            state, outcome = process.perform(run)
             with self._lock:
-                self._last_served[call.function.__module__] = worker
-                job.end(*outcome)
-                if not self._waiting:
-                    self._idle.append(worker)
-                    return
-                job, call = self._waiting.popleft()
-
-
-class _Worker:
-    def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def run(self, job: Job, call: Call) -> tuple[State, Any]:
-        if job.cancelled_at:
-            return State.CANCELLED, None
-        job.state = State.RUNNING
-        if self._process is None or self._process.poll() is not None:
-            self._process = _spawn()
-        calls, answers = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
-        answered = threading.Event()
-        canceller = threading.Thread(target=self._relay_cancel, args=(job, calls, answered), daemon=True)
-        try:
-            send(calls, call)
-            canceller.start()
-            while (answer := pickle.load(answers))[0] is State.RUNNING:
-                job.step = answer[1]
-        except (EOFError, OSError, pickle.UnpicklingError):
-            self.kill()
-            answer = State.FAILED, RuntimeError(CRASH)
-        finally:
-            answered.set()
-            if canceller.is_alive():
-                canceller.join()  # or a late cancel could reach the next job
-        return (State.CANCELLED, None) if job.cancelled_at else answer
-
-    def kill(self) -> None:
-        if self._process is not None:
-            self._process.kill()
-            self._process.wait()
-
-    def _relay_cancel(self, job: Job, calls: IO[bytes], answered: threading.Event) -> None:
-        while job.cancelled_at is None:
-            if answered.wait(0.05):
-                return
-        with contextlib.suppress(OSError):
-            send(calls, None)
-        if not answered.wait(job.cancelled_at + SECONDS_TO_STOP - time.monotonic()):
-            self.kill()
-
-
-def _spawn() -> subprocess.Popen[bytes]:
-    # -P keeps the current folder off the path; the engine is found where this copy of it lies.
-    path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "engine.jobs"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
-    )
+                self._last_served[run.call.function.__module__] = process
+                if run.key and state is State.DONE:
+                    with contextlib.suppress(ValueError):  # too large to keep
+                        self._results[run.key] = outcome
+                run.end(state, outcome)
+                del self._running[process]
+                if run := self._queue.take():
+                    self._running[process] = run

@@ -3,7 +3,6 @@
 It is a module of its own because Streamlit puts the page in `__main__`, which a plain spawn would run again.
 """
 
-import inspect
 import logging
 import os
 import pickle
@@ -14,19 +13,14 @@ import threading
 import time
 from typing import IO, Any
 
-from engine.errors import InputError
-from engine.jobs.job import Call, State
+from engine.jobs.job import Call, Cancelled, State
 from engine.progress import Step
 
 SECONDS_BETWEEN_STEPS = 0.1
 
 
-class Cancelled(BaseException):
-    """Not an Exception, so that no handler in the work swallows it."""
-
-
 def send(pipe: IO[bytes], message: Any) -> None:
-    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
     pipe.flush()
 
 
@@ -47,7 +41,14 @@ def listen(calls: queue.Queue[Call], cancelled: threading.Event) -> None:
         os._exit(1)
 
 
-def perform(call: Call, cancelled: threading.Event, answers: IO[bytes]) -> tuple[State, Any]:
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
+    if "--polite" in sys.argv and hasattr(os, "nice"):
+        os.nice(5)
+    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not land among the answers
+    calls: queue.Queue[Call] = queue.Queue()
+    cancelled = threading.Event()
     last_sent, last_message = 0.0, ""
 
     def progress(step: Step) -> None:
@@ -58,26 +59,6 @@ def perform(call: Call, cancelled: threading.Event, answers: IO[bytes]) -> tuple
             last_sent, last_message = time.monotonic(), step.message
             send(answers, (State.RUNNING, step))
 
-    watched = {"progress": progress} if "progress" in inspect.signature(call.function).parameters else {}
-    try:
-        return State.DONE, call.function(*call.args, **call.kwargs, **watched)
-    except Cancelled:
-        return State.CANCELLED, None
-    except InputError as refusal:
-        return State.FAILED, refusal.with_traceback(None)
-    except MemoryError:
-        return State.FAILED, RuntimeError("There was not enough memory for this job.")
-    except Exception as fault:
-        logging.exception("A job failed")
-        return State.FAILED, RuntimeError(f"This job hit a fault in Shoal ({type(fault).__name__}). See the terminal.")
-
-
-def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not land among the answers
-    calls: queue.Queue[Call] = queue.Queue()
-    cancelled = threading.Event()
     threading.Thread(target=listen, args=(calls, cancelled), daemon=True).start()
     while True:
-        send(answers, perform(calls.get(), cancelled, answers))
+        send(answers, calls.get().perform(progress))

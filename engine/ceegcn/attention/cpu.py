@@ -9,7 +9,18 @@ import torch
 from numba import njit, prange
 
 from engine.ceegcn.attention.lanes import (
-    any_above, exp, fma, fold, full, load, log, maximum, repeat, row_sums, store, where_above,
+    any_above,
+    exp,
+    fma,
+    fold,
+    full,
+    load,
+    log,
+    maximum,
+    repeat,
+    row_sums,
+    store,
+    where_above,
 )  # fmt: skip
 from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
 from engine.ceegcn.attention.shape import HEADS, KEY_WIDTH, MOST_STEPS, TOLERANCE, VALUE_BLOCK

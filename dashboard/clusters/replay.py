@@ -1,0 +1,23 @@
+"""The embedding over the epochs."""
+
+import streamlit as st
+
+import engine
+from dashboard import chart, session, work
+from dashboard.figures import nodes
+from engine import palette, projection
+from engine.result import Result
+
+
+def show(result: Result) -> None:
+    if result.model is None or result.embedding is None:
+        st.info("Only CeeGCN keeps its embedding over the epochs.")
+        return
+    shown = projection.shown_nodes(result)
+    if embeddings := work.compute("Replaying the training", engine.replay, result, shown):
+        frames = {epoch: projection.pca(points, like=result.embedding[shown]) for epoch, points in embeddings.items()}
+        figure = nodes.replay(result.graph, shown, frames, palette.by_cluster(result), session.selection(result.graph))
+        chart.show(figure, "replay", "The embedding over the epochs")
+        st.caption(
+            f"On the principal axes of the final embedding, in the final clusters' colours. {projection.sample_note(result, shown)}"
+        )

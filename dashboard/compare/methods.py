@@ -1,0 +1,65 @@
+"""Methods and saved settings side by side."""
+
+from typing import Any
+
+import streamlit as st
+
+import engine
+from dashboard import chart, runs, session
+from dashboard.compare import shared
+from dashboard.figures import evidence
+from engine import palette
+from engine.ceegcn.settings import PRESETS
+from engine.clustering.settings import METHODS
+from engine.evidence.trials import Comparison
+from engine.graph import Graph
+from engine.scores import renumbered
+
+OPENING = ["CeeGCN", "Leiden", "Leiden, log weights", "Spectral, log weights"]
+
+
+def show(graph: Graph) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        offered = _contenders()
+        chosen = st.multiselect(
+            "Contenders", list(offered), OPENING, key="contenders", persist_state="session",
+            help="Each method has its settings from the Train page. Earlier runs bring their own.",
+        )  # fmt: skip
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        seeds = shared.k_and_seeds()
+        outcome = shared.button(
+            "compare", "Compare", engine.compare, graph, {name: offered[name] for name in chosen}, seeds
+        )
+    if comparison := outcome():
+        st.markdown(comparison.verdict)
+        shared.scoreboard(comparison, "methods")
+        _flows(comparison)
+
+
+def _contenders() -> dict[str, dict[str, Any]]:
+    offered = {method.title: runs.settings(name) for name, method in METHODS.items()}
+    offered |= {f"{title}, log weights": offered[title] | {"weights": "log"} for title in ("Leiden", "Spectral")}
+    offered["CeeGCN as printed"] = offered["CeeGCN"] | PRESETS["paper"]
+    return offered | {runs.title(number): result.settings for number, result in session.runs().items()}
+
+
+def _flows(comparison: Comparison) -> None:
+    names = list(comparison.clusters)
+    if len(names) < 2:
+        return
+    st.markdown("**Which nodes moved**")
+    with st.container(horizontal=True):
+        left = comparison.clusters[st.selectbox("From", names, help="The clusters on the left, of the first seed.")]
+        right = comparison.clusters[
+            st.selectbox("To", names, 1, help="The clusters on the right, coloured like their best matches.")
+        ]
+    matched = renumbered(right, left)
+    chart.show(
+        evidence.flows(palette.by_number(left), palette.by_number(right, matched)),
+        "flows",
+        "Nodes from one clustering to another",
+    )
+    moved = (matched != left).nonzero()[0]
+    st.button(
+        f"Select the {len(moved):,} nodes that moved", on_click=session.select, args=(moved,), disabled=not len(moved)
+    )

@@ -1,0 +1,73 @@
+"""What the Compare and Sweep pages' views share: running a study once, and showing a comparison."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import chart, controls, session, views, work
+from dashboard.figures import evidence
+from engine.cache import call_key
+from engine.clustering.settings import RunSettings
+from engine.evidence.trials import Comparison, RepeatSettings
+from engine.graph import Graph
+from engine.scores import CAPTIONS
+from engine.settings import Settings, setting
+
+
+@dataclass(frozen=True)
+class CompareSettings(Settings):
+    view: str = setting(
+        "methods", "View", "Which evidence to gather.",
+        choices={"methods": "Methods", "stability": "Stability", "experiments": "The paper's experiments"},
+    )  # fmt: skip
+
+
+def k_and_seeds() -> int:
+    controls.widget(RunSettings, "k", width=150)
+    return controls.widget(RepeatSettings, "seeds", width=150)
+
+
+def button(
+    name: str, label: str, function: Callable[..., Any], graph: Graph, /, *args: Any, **kwargs: Any
+) -> Callable[[], Any]:
+    """Draw a button that starts a study. Returns a function that shows its progress and gives its last outcome."""
+    key = call_key(function, graph, *args, **kwargs)
+
+    def keep(outcome: Any) -> None:
+        st.session_state[f"study {name}"] = graph, key, outcome
+
+    if st.button(label, type="primary", key=f"start {name}", icon=":material/play_arrow:"):
+        work.start(name, label, keep, function, graph, *args, **kwargs)
+
+    def outcome() -> Any:
+        work.watch(name)
+        of, made_by, last = st.session_state.get(f"study {name}", (None, None, None))
+        if last is None or work.running(name) or not session.is_current(of):
+            return None
+        if made_by != key:
+            st.warning("Stale: the settings have changed since this was run.", icon=":material/history:")
+        return last
+
+    return outcome
+
+
+def scoreboard(comparison: Comparison, key: str) -> None:
+    """The leading score with a dot for each seed, the times, and a table of means with their spread."""
+    runs, summary = comparison.runs, comparison.summary
+    lead = "ami" if "ami" in runs else "modularity"
+    for place, measure, caption in zip(
+        st.columns([3, 2]), (lead, "seconds"), (CAPTIONS[lead][0], "Seconds"), strict=True
+    ):
+        with place:
+            chart.show(evidence.spread(runs, measure, caption), f"{key}_{measure}", f"{caption} of each run")
+    columns = {"name": summary.index, "clusters": summary["clusters", "mean"].to_numpy()}
+    for measure in (name for name in CAPTIONS if name in runs):
+        columns[measure] = [f"{mean:.3f} ± {sd:.3f}".removesuffix(" ± nan") for mean, sd in summary[measure].to_numpy()]
+    views.table(pd.DataFrame(columns | {"seconds": summary["seconds", "mean"].to_numpy()}), f"{key}_table")
+    baseline = f" One cluster would score accuracy {runs['one_cluster_acc'].iloc[0]:.3f}." if "acc" in runs else ""
+    st.caption(
+        f"Mean ± standard deviation over the seeds. A run reuses what earlier ones computed, which shortens it.{baseline}"
+    )

@@ -1,0 +1,47 @@
+"""How much the clusters depend on the seed."""
+
+import numpy as np
+import streamlit as st
+
+import engine
+from dashboard import runs, views
+from dashboard.compare import shared
+from engine import palette
+from engine.graph import Graph
+from engine.tables import to_csv
+
+
+def show(graph: Graph) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        seeds = shared.k_and_seeds()
+        outcome = shared.button("stability", "Measure stability", engine.stability, graph, seeds, **runs.settings())
+    if not (stability := outcome()):
+        st.caption("Runs the Train page's method with several seeds, and lets the runs vote on each node.")
+        return
+    nodes = stability.nodes
+    with st.container(horizontal=True):
+        st.metric(
+            "Agreement",
+            f"{stability.agreement:.2f}",
+            help="The mean ARI between two seeds. 1 is the same clusters every time.",
+        )
+        st.metric("Nodes that never move", f"{(nodes['agreement'] == 1).mean():.0%}")
+        for name in ("ami", "modularity"):
+            if name in stability.scores:
+                st.metric(f"Consensus: {views.CAPTIONS[name][0]}", f"{stability.scores[name]:.2f}")
+    picture, listing = st.columns([3, 2])
+    with picture:
+        restless = np.flatnonzero(nodes["agreement"] < 1)
+        views.coloured_network(graph, palette.by_number(nodes["cluster"].to_numpy()), "consensus", stressed=restless)
+        st.caption("The consensus. Nodes on which the seeds disagree are drawn large.")
+    with listing:
+        views.node_table(
+            nodes.assign(node=graph.display_names).sort_values("agreement", kind="stable"), graph, "agreement"
+        )
+        st.download_button(
+            "Download the consensus",
+            lambda: to_csv(nodes),
+            "consensus.csv",
+            icon=":material/download:",
+            on_click="ignore",
+        )

@@ -1,0 +1,113 @@
+"""Nodes as points: the network, and projections of the embedding."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from dashboard import escape
+from dashboard.figures import style
+from engine.graph import Graph
+from engine.layout import Drawing, edge_path, marker_sizes
+from engine.palette import FAINT_LINE, Colouring
+
+MOST_NAMED = 8  # selected nodes whose names are written beside them
+LONGEST_LEGEND = 12  # more entries than this stand beside the picture, where they can scroll
+
+
+def points(
+    graph: Graph,
+    nodes: np.ndarray,
+    xy: np.ndarray,
+    colouring: Colouring,
+    selection: np.ndarray,
+    stressed: np.ndarray | None = None,
+    height: int = 440,
+) -> go.Figure:
+    """`xy` has two or three columns. Each point carries its node's position in the graph as `customdata`.
+
+    `stressed` nodes are drawn large.
+    """
+    sizes = marker_sizes(graph, nodes)
+    if stressed is not None:
+        sizes = np.where(np.isin(nodes, stressed), 1.3 * sizes.max(), 0.85 * sizes)
+    selected, groups, flat = np.isin(nodes, selection), colouring.groups[nodes], xy.shape[1] == 2
+    names = np.array([escape.plotly(name) for name in graph.display_names[nodes]], dtype=object)
+    traces = []
+    for group in np.unique(groups):
+        inside, title = groups == group, escape.plotly(colouring.names[group])
+        marker: dict[str, Any] = {
+            "color": colouring.colours[group],
+            "size": sizes[inside] * (1 if flat else 0.9),
+            "line": {"width": 0},
+        }
+        if flat:
+            marker["opacity"] = np.where(selected[inside], 1, 0.15) if selected.any() else 0.88
+        elif selected.any():
+            marker["size"] = sizes[inside] * np.where(selected[inside], 1.3, 0.4)
+        extras = {"unselected": {"marker": {"opacity": 0.15}}} if flat else {}
+        traces.append(
+            _trace(xy[inside], name=title, meta=title if colouring.title else "", marker=marker, customdata=nodes[inside].tolist(),
+                   text=names[inside], hovertemplate="%{text}<br>%{meta}<extra></extra>", **extras)
+        )  # fmt: skip
+    if 0 < selected.sum() <= MOST_NAMED:
+        ring = {"symbol": "circle-open", "size": sizes[selected] + 9, "color": "#7d8b93", "line": {"width": 2}}
+        traces.append(
+            _trace(
+                xy[selected],
+                mode="markers+text",
+                marker=ring,
+                text=names[selected],
+                textposition="top center",
+                hoverinfo="skip",
+                showlegend=False,
+            )
+        )
+    hidden = {"visible": False}
+    figure = style.figure(
+        traces, height=height, xaxis=hidden, yaxis=hidden | {"scaleanchor": "x"}, showlegend=bool(colouring.title)
+    )
+    if len(traces) > LONGEST_LEGEND:
+        figure.update_layout(legend={"orientation": "v", "x": 1, "yanchor": "top"})
+    if flat:
+        return figure.update_layout(dragmode="lasso", hovermode="closest")
+    bare = {"title": "", "showticklabels": False}
+    return figure.update_layout(scene={"xaxis": bare, "yaxis": bare, "zaxis": bare}, uirevision="turned")
+
+
+def network(graph: Graph, drawing: Drawing, colouring: Colouring, selection: np.ndarray, **options: Any) -> go.Figure:
+    figure = points(graph, drawing.nodes, drawing.xy, colouring, selection, **options)
+    x, y = edge_path(drawing.xy, drawing.source, drawing.target)
+    line = {"color": FAINT_LINE, "width": 1 if len(drawing.source) < 1000 else 0.4}
+    figure.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
+    figure.data = (figure.data[-1], *figure.data[:-1])  # under the nodes
+    return figure
+
+
+def replay(
+    graph: Graph, nodes: np.ndarray, frames: dict[int, np.ndarray], colouring: Colouring, selection: np.ndarray
+) -> go.Figure:
+    """One frame of positions for each epoch, with a slider and a Play button that need no server."""
+    stills = {epoch: points(graph, nodes, xy, colouring, selection, height=520) for epoch, xy in frames.items()}
+    figure = next(iter(stills.values()))
+    figure.frames = [
+        go.Frame(name=str(epoch), data=[{"x": trace.x, "y": trace.y} for trace in still.data])
+        for epoch, still in stills.items()
+    ]
+    glide = {"frame": {"duration": 450, "redraw": False}, "transition": {"duration": 400}, "mode": "immediate"}
+    steps = [{"label": str(epoch), "method": "animate", "args": [[str(epoch)], glide]} for epoch in frames]
+    play = {"label": "▶ Play", "method": "animate", "args": [None, glide]}
+    reach = 1.05 * max(np.abs(xy).max() for xy in frames.values())
+    return figure.update_layout(
+        xaxis_range=[-reach, reach],
+        yaxis_range=[-reach, reach],
+        sliders=[{"steps": steps, "x": 0.12, "len": 0.88, "currentvalue": {"prefix": "After epoch "}}],
+        updatemenus=[
+            {"type": "buttons", "buttons": [play], "showactive": False, "x": 0, "y": -0.08, "xanchor": "left"}
+        ],
+    )
+
+
+def _trace(xy: np.ndarray, mode: str = "markers", **fields: Any) -> Any:
+    axes = dict(zip("xyz", xy.T.astype(np.float32), strict=False))
+    return (go.Scatter if xy.shape[1] == 2 else go.Scatter3d)(**axes, mode=mode, **fields)

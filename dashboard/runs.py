@@ -1,0 +1,62 @@
+"""Between the controls and `engine.cluster`."""
+
+from typing import Any
+
+from dashboard import controls, session, work
+from engine.clustering import cluster
+from engine.clustering.settings import METHODS, RunSettings
+from engine.graph import Graph
+from engine.result import Result
+from engine.settings import specs
+
+SLOT = "train"
+
+
+def settings(method: str | None = None) -> dict[str, Any]:
+    """The arguments of `engine.cluster` as the controls stand, for the chosen method or another."""
+    run = controls.read(RunSettings).as_dict() | ({"method": method} if method else {})
+    return run | controls.read(METHODS[run["method"]].settings).as_dict()
+
+
+def start(graph: Graph) -> None:
+    chosen = settings()
+    work.start(SLOT, f"Running {METHODS[chosen['method']].title}", session.add_run, cluster, graph, **chosen)
+
+
+def show(number: int) -> None:
+    """Go back to a run: its graph, its settings and its result."""
+    result = session.runs()[number]
+    for declared in (RunSettings, METHODS[result.method].settings):
+        controls.write(declared, {name: result.settings[name] for name in specs(declared)})
+    session.set_graph(result.graph)
+    session.show_run(number)
+
+
+def adopt(result: Result) -> None:
+    """Add a run that was made elsewhere, and go to it."""
+    session.add_run(result)
+    show(max(session.runs()))
+
+
+def why_stale(result: Result) -> str | None:
+    if not session.is_current(result.graph):
+        return "the graph has changed since this run"
+    now = settings()
+    changed = [name for name in now if now[name] != result.settings.get(name)]
+    if "method" in changed:
+        return "the method has changed since this run"
+    return f"{', '.join(changed)} changed since this run" if changed else None
+
+
+def title(number: int) -> str:
+    """Such as "Run 3: CeeGCN, K = 4, alpha 1.8"."""
+    result = session.runs()[number]
+    method = METHODS[result.method]
+    changed = [
+        f"{name} {result.settings[name]}"
+        for name, spec in specs(method.settings).items()
+        if result.settings[name] != spec.default
+    ]
+    seed = [f"seed {result.settings['seed']}"] if result.settings["seed"] else []
+    shown = changed if len(changed) <= 3 else [f"{len(changed)} settings changed"]
+    return ", ".join([f"Run {number}: {method.title}", f"K = {result.k}", *shown, *seed])

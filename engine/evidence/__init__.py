@@ -1,0 +1,1 @@
+"""Many runs at once: comparisons, stability, the shuffle test, the paper's experiments and sweeps."""

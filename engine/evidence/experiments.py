@@ -1,0 +1,80 @@
+"""The CeeGCN paper's experiments, on any graph."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError
+from engine.evidence.trials import Comparison, compare, run_trial
+from engine.graph import Graph
+from engine.progress import Progress, silent
+
+
+class Experiment(NamedTuple):
+    title: str
+    description: str
+    variants: dict[str, dict[str, Any]]  # each changes the user's settings
+
+
+EXPERIMENTS = {
+    "ablations": Experiment(
+        "Ablations",
+        "The paper's Table 3: CeeGCN with one part taken out at a time, and then without each part that Shoal adds.",
+        {
+            "CeeGCN": {},
+            "Random sampling": {"sampling": "random"},
+            "Vanilla GAT": {"scoring": "gat"},
+            "Softmax": {"alpha": 1.0},
+            "No weight factor": {"weight_factor": "none"},
+            "No refinement": {"refinement": "none"},
+            "No contraction": {"keep": 1.0, "threshold": None},
+            "No edge trust": {"edge_trust": False},
+            "No last pass": {"last_pass": False},
+        },
+    ),
+    "self_loops": Experiment(
+        "Self-loop rules",
+        "The paper's Figure 5: a node's own weight as the largest, the mean or the smallest of its edges'.",
+        {"Largest": {"self_loop": "max"}, "Mean": {"self_loop": "mean"}, "Smallest": {"self_loop": "min"}},
+    ),
+    "noise": Experiment(
+        "Noise test",
+        "The paper's Table 2: random edges are added before clustering. Leiden on log weights runs beside it.",
+        {
+            f"{name}, {rate:.0%} noise": {"noise": rate, **change}
+            for name, change in (("CeeGCN", {}), ("Leiden", {"method": "leiden", "weights": "log"}))
+            for rate in (0, 0.1, 0.2)
+        },
+    ),
+}
+
+DEGREE_GROUPS = {"1 to 25": 25, "26 to 50": 50, "51 to 100": 100, "Over 100": np.inf}
+
+
+def experiment(graph: Graph, name: str, seeds: int = 3, progress: Progress = silent, **settings: Any) -> Comparison:
+    if name not in EXPERIMENTS:
+        raise InputError(f"The experiment must be one of {', '.join(EXPERIMENTS)}, not {name!r}.")
+    variants = {title: settings | {"method": "ceegcn"} | change for title, change in EXPERIMENTS[name].variants.items()}
+    return compare(graph, variants, seeds, progress)
+
+
+def attention_on_noise(graph: Graph, noise: float = 0.1, progress: Progress = silent, **settings: Any) -> pd.DataFrame:
+    """The paper's Table 5: the mean attention that nodes of each degree pay to their clean and their noisy edges."""
+    from engine.ceegcn.inspection import edge_attention
+
+    result = run_trial(graph, settings | {"method": "ceegcn", "noise": noise}, progress)
+    noisy = result.graph
+    if noisy.planted_noise is None or not noisy.planted_noise.any():
+        raise InputError("No noise edge could be added to this graph.")
+    degrees = noisy.degrees[np.concatenate(noisy.edges[:2])]
+    directed = pd.DataFrame(
+        {
+            "neighbours": pd.cut(degrees, [0, *DEGREE_GROUPS.values()], labels=list(DEGREE_GROUPS)),
+            "edge": np.tile(np.where(noisy.planted_noise, "noisy", "clean"), 2),
+            "attention": np.concatenate(edge_attention(result)),
+        }
+    )
+    return (
+        directed.pivot_table("attention", "neighbours", "edge", observed=True).rename_axis(columns=None).reset_index()
+    )

@@ -1,0 +1,63 @@
+"""Are the clusters better than those that the same method finds in a graph with the same degrees and no structure?"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.clustering import cluster
+from engine.evidence.trials import one_of
+from engine.graph import Graph
+from engine.numerics.weights import rescaled
+from engine.progress import Progress, silent
+from engine.result import Result
+from engine.scores import modularity
+
+SHUFFLES = 4
+SWAPS_PER_EDGE = 5
+LEAST_DEVIATIONS, LEAST_MARGIN = 3, 0.02  # the graph must lead its shuffles by both
+
+
+@dataclass(frozen=True)
+class ShuffleTest:
+    """Modularity on balanced weights: on raw ones, a few heavy edges would make any shuffle look clustered."""
+
+    observed: float
+    shuffled: np.ndarray
+
+    @property
+    def is_better(self) -> bool:
+        margin = max(LEAST_DEVIATIONS * self.shuffled.std(ddof=1), LEAST_MARGIN)
+        return bool(self.observed > self.shuffled.mean() + margin)
+
+    @property
+    def verdict(self) -> str:
+        return (
+            f"These clusters are {'better' if self.is_better else 'no better'} than those of a degree-preserving shuffle "
+            f"of the graph: modularity {self.observed:.2f} against {self.shuffled.mean():.2f}, on balanced weights."
+        )
+
+
+def shuffle_test(result: Result, progress: Progress = silent) -> ShuffleTest:
+    def quality(run: Result) -> float:
+        return modularity(rescaled(run.graph.adjacency, "balanced"), run.clusters)
+
+    settings = result.settings | {"k": result.k}
+    runs = (
+        cluster(
+            shuffled(result.graph, seed), progress=one_of(progress, seed, SHUFFLES, "Clustering shuffles"), **settings
+        )
+        for seed in range(SHUFFLES)
+    )
+    return ShuffleTest(quality(result), np.array([quality(run) for run in runs]))
+
+
+def shuffled(graph: Graph, seed: int) -> Graph:
+    """Every node keeps its degree; edges swap ends at random, and the weights are dealt out again."""
+    from engine.numerics.igraphs import igraph_of, seeded
+
+    network = igraph_of(graph.n_nodes, *graph.edges[:2])
+    with seeded(seed):
+        network.rewire(SWAPS_PER_EDGE * graph.n_edges)
+    source, target = np.array(network.get_edgelist()).T
+    mixed = Graph.from_edges(graph.ids, source, target, np.random.default_rng(seed).permutation(graph.edges.weight))
+    return replace(mixed, attributes=graph.attributes)

@@ -1,0 +1,130 @@
+"""Parameter sweeps, run through an executor and resumable from a journal."""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from engine.cache import fingerprint
+from engine.errors import InputError
+from engine.evidence.grid import trials
+from engine.evidence.trials import measures, run_trial
+from engine.graph import Graph
+from engine.jobs import Call, Executor, Job, State, WorkerPool
+from engine.jobs.job import Cancelled
+from engine.progress import Progress, Step, silent
+
+CORES_PER_WORKER = 4  # a run uses several cores well, and fewer workers share more stages
+
+
+@dataclass(frozen=True)
+class Sweep:
+    varied: tuple[str, ...]
+    trials: list[dict[str, Any]]  # all that were planned
+    runs: pd.DataFrame  # those that have finished, indexed by trial: the varied settings, seed, scores or an error
+
+    @property
+    def scored(self) -> pd.DataFrame:
+        return self.runs[self.runs["error"] == ""].drop(columns="error")
+
+    @property
+    def recommended(self) -> dict[str, Any]:
+        """The values with the best mean evidence, which needs no labels. Noise is not chosen: the least is used."""
+        runs, chosen = self.runs_at({}), [name for name in self.varied if name != "noise"]
+        if runs.empty or not chosen:
+            return {}
+        best = self.trials[runs.groupby(chosen)["evidence"].transform("mean").idxmax()]
+        return {name: best[name] for name in chosen}
+
+    def runs_at(self, values: Mapping[str, Any]) -> pd.DataFrame:
+        """The scored runs with these values, and with the least noise unless they name it."""
+        runs = self.scored
+        for name, value in ({"noise": runs["noise"].min(), **values} if "noise" in self.varied else values).items():
+            runs = runs[runs[name] == value]
+        return runs
+
+
+def sweep(
+    graph: Graph,
+    grid: Mapping[str, Iterable[Any]],
+    seeds: int = 3,
+    *,
+    executor: Executor | None = None,
+    at_once: int | None = None,
+    owner: str = "",
+    journal: str | Path | None = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> Sweep:
+    """Cluster `graph` at every point of `grid`, such as {"alpha": [1.2, 1.5]}, over the other `settings`.
+
+    Each finished run is added to the file `journal`, and runs found there are not done again.
+    """
+    planned = trials(grid, seeds, settings)
+    keys = [fingerprint(graph, sorted(trial.items())) for trial in planned]
+    known = _read_journal(Path(journal)) if journal else {}
+    rows = {number: known[key] for number, key in enumerate(keys) if key in known}
+    waiting = [number for number in reversed(range(len(planned))) if number not in rows]
+    running: dict[int, Job] = {}
+
+    def so_far() -> Sweep:
+        shown = (*grid, "seed")
+        table = {number: {name: planned[number][name] for name in shown} | rows[number] for number in sorted(rows)}
+        runs = pd.DataFrame.from_dict(table, orient="index") if table else pd.DataFrame(columns=[*shown, "error"])
+        return Sweep(tuple(grid), planned, runs)
+
+    with contextlib.ExitStack() as cleanup:
+        executor = executor or cleanup.enter_context(contextlib.closing(local_workers()))
+        cleanup.callback(lambda: [job.cancel() for job in running.values()])
+        partial = so_far()
+        while waiting or running:
+            progress(Step(len(rows) / len(planned), f"{len(rows)} of {len(planned)} runs", partial))
+            free = (at_once or executor.capacity) - len(running)
+            for number in [waiting.pop() for _ in range(min(free, len(waiting)))]:
+                running[number] = executor.submit(Call(score_trial, (graph, planned[number])), owner)
+            next(iter(running.values())).wait(0.05)
+            for number in [number for number, job in running.items() if job.wait(0)]:
+                rows[number] = _row(running.pop(number))
+                if journal and not rows[number]["error"]:
+                    _append(Path(journal), keys[number], rows[number])
+                partial = so_far()
+    if partial.scored.empty:
+        raise InputError(partial.runs["error"].iloc[0])
+    return partial
+
+
+def local_workers(count: int | None = None) -> WorkerPool:
+    cores = os.cpu_count() or 1
+    count = count or max(1, cores // CORES_PER_WORKER)
+    return WorkerPool(count, threads=max(1, cores // count))
+
+
+def score_trial(graph: Graph, trial: Mapping[str, Any], progress: Progress = silent) -> dict[str, float]:
+    from engine.clustering.choose_k import evidence_for
+
+    result = run_trial(graph, trial, progress)
+    return {"evidence": evidence_for(graph, result)} | measures(result, graph)
+
+
+def _row(job: Job) -> dict[str, Any]:
+    if job.state is State.CANCELLED:
+        raise Cancelled
+    return (job.result or {}) | {"error": str(job.error or "")}
+
+
+def _read_journal(path: Path) -> dict[str, dict[str, Any]]:
+    known = {}
+    for line in path.read_text().splitlines() if path.exists() else ():
+        with contextlib.suppress(ValueError):  # the line that a crash cut short
+            known.update(json.loads(line))
+    return known
+
+
+def _append(path: Path, key: str, row: dict[str, Any]) -> None:
+    with path.open("a") as file:
+        file.write("\n" + json.dumps({key: row}))  # the line break comes first, to close a line that was cut short

@@ -1,0 +1,90 @@
+"""A trial is one run described by plain values: the settings of `engine.cluster`, and `noise` to add first."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.clustering import cluster
+from engine.errors import InputError
+from engine.graph import Graph
+from engine.progress import Progress, Step, silent
+from engine.result import Result
+from engine.scores import modularity
+from engine.settings import Settings, setting
+
+
+@dataclass(frozen=True)
+class RepeatSettings(Settings):
+    seeds: int = setting(
+        3, "Seeds", "How many times to repeat each run, each with a seed of its own.", low=1, high=20, step=1
+    )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    runs: pd.DataFrame  # one row a run: name, seed, clusters, seconds and its scores
+    clusters: dict[str, np.ndarray]  # of each contender's first seed
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The mean and standard deviation over seeds, one row a contender."""
+        return self.runs.drop(columns="seed").groupby("name", sort=False).agg(["mean", "std"])
+
+    @property
+    def verdict(self) -> str:
+        """Who leads, and whether by more than the seeds differ."""
+        measure = "ami" if "ami" in self.runs else "modularity"
+        ranked = self.summary[measure].fillna(0).sort_values("mean", ascending=False, kind="stable")
+        (first, (best, spread)), *others = ranked.iterrows()
+        on = "AMI" if measure == "ami" else "modularity, the only score that needs no labels"
+        if not others:
+            return f"{first} scores {best:.3f} on {on}."
+        second, (next_best, next_spread) = others[0]
+        scores = f"{best:.3f} against {next_best:.3f}"
+        if best - next_best <= max(np.hypot(spread, next_spread), 0.005):
+            return f"{first} is level with {second} on {on}: {scores}."
+        return f"{first} leads {second} on {on}: {scores}."
+
+
+def run_trial(graph: Graph, trial: Mapping[str, Any], progress: Progress = silent) -> Result:
+    settings = dict(trial)
+    if "noise" in settings:
+        from engine.sources import add_noise
+
+        graph = add_noise(graph, settings.pop("noise"), seed=settings.get("seed", 0))
+    return cluster(graph, progress=progress, **settings)
+
+
+def measures(result: Result, clean: Graph) -> dict[str, float]:
+    """Modularity is that on the graph before any noise was added, so that trials can be compared."""
+    row = {"clusters": result.k, "seconds": result.seconds, **result.scores}
+    row["modularity"] = modularity(clean.adjacency, result.clusters)
+    if result.contraction:
+        row |= {"edges_kept": result.contraction.edges_kept, "core_spread": result.contraction.core_spread}
+    return row
+
+
+def one_of(progress: Progress, done: int, total: int, message: str) -> Progress:
+    """A callback for one of several runs, which shows `message` in place of the run's own."""
+    return lambda step: progress(Step((done + step.fraction) / total, message))
+
+
+def compare(
+    graph: Graph, contenders: Mapping[str, Mapping[str, Any]], seeds: int = 3, progress: Progress = silent
+) -> Comparison:
+    """Run each named trial on `graph` with `seeds` seeds, counting from its own."""
+    seeds = RepeatSettings(seeds).seeds
+    if not contenders:
+        raise InputError("Choose at least one contender.")
+    rows: list[dict[str, Any]] = []
+    clusters: dict[str, np.ndarray] = {}
+    for name, trial in contenders.items():
+        for seed in range(trial.get("seed", 0), trial.get("seed", 0) + seeds):
+            watch = one_of(progress, len(rows), seeds * len(contenders), f"{name}, seed {seed}")
+            result = run_trial(graph, {**trial, "seed": seed}, watch)
+            rows.append({"name": name, "seed": seed} | measures(result, graph))
+            clusters.setdefault(name, result.clusters)
+    return Comparison(pd.DataFrame(rows), clusters)

@@ -1,0 +1,26 @@
+"""Templates for XML and HTML, in which users' text stays text."""
+
+import re
+
+from jinja2 import Environment, PackageLoader
+from markupsafe import Markup, escape
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: object) -> str:
+    """XML cannot hold most control characters, even escaped."""
+    return _NOT_IN_XML.sub("\ufffd", str(text))
+
+
+def xml_text(text: object) -> Markup:
+    """Line breaks and tabs are escaped too, since a parser turns them into spaces inside an attribute."""
+    return Markup(re.sub("[\t\n\r]", lambda found: f"&#{ord(found[0])};", str(escape(printable(text)))))
+
+
+def render(template: str, **values: object) -> bytes:
+    environment = Environment(
+        loader=PackageLoader("engine.exports"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["xml"] = xml_text
+    return environment.get_template(template).render(values).encode()

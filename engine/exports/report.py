@@ -1,0 +1,31 @@
+"""One HTML page about a run, with its figures inside it and no script."""
+
+import base64
+
+from engine import explain, palette
+from engine.clustering.settings import METHODS
+from engine.exports import pictures
+from engine.exports.markup import render
+from engine.projection import UmapSettings
+from engine.result import Result
+from engine.scores import CAPTIONS
+
+MEMBERS_NAMED = 5
+
+
+def report(result: Result, umap: UmapSettings | None) -> bytes:
+    figures = {"The network by cluster": pictures.network_svg(result)}
+    if result.embedding is not None:
+        figures["The embedding by cluster"] = pictures.embedding_svg(result, umap)
+    profiles = explain.profiles(result).assign(
+        colour=palette.by_cluster(result).colours[: result.k],
+        central=[list(explain.members(result, cluster)["node"][:MEMBERS_NAMED]) for cluster in range(result.k)],
+    )
+    return render(
+        "report.html",
+        result=result,
+        method=METHODS[result.method].title,
+        captions=CAPTIONS,
+        figures={alt: base64.b64encode(svg).decode() for alt, svg in figures.items()},
+        profiles=profiles.itertuples(),
+    )

@@ -1,0 +1,42 @@
+"""The executor interface over a Dask cluster. Its workers need Shoal installed; those that have a GPU use it."""
+
+import threading
+from typing import Any
+
+from engine.errors import InputError
+from engine.jobs.job import CRASH, Call, Job, State
+
+SECONDS_TO_CONNECT = 10
+
+
+class DaskCluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise InputError("Using a cluster needs Dask: install Shoal with its dask extra.") from None
+        try:
+            self._client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError):
+            raise InputError(f"No Dask scheduler answers at {address}.") from None
+
+    @property
+    def capacity(self) -> int:
+        return max(1, len(self._client.nthreads()))  # a run uses all of a worker's cores
+
+    def submit(self, call: Call, owner: str = "") -> Job:
+        """Dask runs a call again elsewhere if its worker dies."""
+        job, future = Job(owner), self._client.submit(call.perform, pure=False)
+        future.add_done_callback(lambda done: job.end(*_outcome(done)))
+        threading.Thread(target=lambda: job.wait() and future.cancel(), daemon=True).start()
+        return job
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _outcome(future: Any) -> tuple[State, Any]:
+    try:
+        return future.result()
+    except BaseException:  # Dask's own failures, among them a cancellation when the scheduler goes away
+        return State.FAILED, RuntimeError(CRASH)

@@ -1,0 +1,136 @@
+"""Positions for a picture of a graph. Big graphs are sampled, and dense ones thinned to their strongest edges."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+from scipy.spatial import KDTree
+
+from engine.cache import stage
+from engine.graph import Graph, edges_of, entry_rows, induced, numbered_by_size
+from engine.numerics.weights import rescaled, with_values
+
+MOST_NODES = 3_000
+SAMPLE = 1_500  # of a graph with more
+MOST_EDGES = 6_000
+PULLS = 8  # how many of its edges place a node of a dense graph
+ASPECT = 1.3
+
+
+@dataclass(frozen=True)
+class Drawing:
+    nodes: np.ndarray  # those that are drawn, ascending
+    xy: np.ndarray  # (drawn, 2), about −1 to 1
+    source: np.ndarray  # the edges that are drawn, as positions in `nodes`
+    target: np.ndarray
+    note: str  # what was left out, if anything
+
+
+def sample(n_nodes: int, size: int) -> np.ndarray:
+    """Ascending nodes. A smaller sample is part of a larger one, so that views of a big graph show the same nodes."""
+    return np.sort(np.random.default_rng(0).permutation(n_nodes)[:size])
+
+
+@stage
+def drawing(adjacency: sparse.csr_array) -> Drawing:
+    n_nodes, n_edges = adjacency.shape[0], adjacency.nnz // 2
+    weights = rescaled(adjacency, "balanced") if n_edges else adjacency
+    nodes = sample(n_nodes, SAMPLE if n_nodes > MOST_NODES else n_nodes)
+    shown = induced(weights, nodes)
+    if n_nodes > MOST_NODES:
+        pulls = _nearest_neighbours(_diffused(weights)[nodes])
+    else:
+        pulls = _strongest(shown, PULLS) if n_edges > MOST_EDGES else shown
+    if shown.nnz // 2 > MOST_EDGES:
+        shown = _strongest(shown, max(1, min(PULLS, MOST_EDGES // len(nodes))))
+    note = ""
+    if len(nodes) < n_nodes:
+        note = f"A random {len(nodes):,} of {n_nodes:,} nodes, placed by their ties in the whole graph."
+    elif shown.nnz < adjacency.nnz:
+        note = f"Each node's strongest edges are drawn: {shown.nnz // 2:,} of {n_edges:,}."
+    return Drawing(nodes, _packed(pulls), *edges_of(shown)[:2], note)
+
+
+@stage
+def all_positions(adjacency: sparse.csr_array) -> np.ndarray:
+    """(nodes, 2). A node that the drawing leaves out goes near the drawn one that it is most like."""
+    drawn = drawing(adjacency)
+    if len(drawn.nodes) == adjacency.shape[0]:
+        return drawn.xy
+    points = _diffused(rescaled(adjacency, "balanced"))
+    nearest = KDTree(points[drawn.nodes]).query(points, eps=1, workers=-1)[1]
+    return drawn.xy[nearest] + np.random.default_rng(0).normal(0, 0.015, (len(points), 2))
+
+
+def marker_sizes(graph: Graph, nodes: np.ndarray) -> np.ndarray:
+    """Diameters in pixels: smaller in a crowd, and larger for stronger nodes."""
+    strengths = graph.strengths[nodes]
+    relative = np.sqrt(strengths / (np.quantile(strengths, 0.9) or 1)).clip(0, 1.5)
+    return (np.clip(210 / np.sqrt(len(nodes)), 5, 18) * (0.6 + 0.6 * relative)).round(1)
+
+
+def edge_path(xy: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """x and y of one line through all edges, broken between them."""
+    ends = np.stack([xy[source, :2], xy[target, :2], np.full((len(source), 2), np.nan)], 1)
+    return ends.reshape(-1, 2).T.astype(np.float32)
+
+
+def _strongest(weights: sparse.csr_array, each: int) -> sparse.csr_array:
+    """Each node's heaviest edges, and a spanning tree so that nothing falls apart. Ties fall at random."""
+    rows = entry_rows(weights)
+    cost = (1 + 1e-3 * np.random.default_rng(0).random(weights.nnz)) / weights.data
+    rank = np.empty(weights.nnz, dtype=int)
+    rank[np.lexsort((cost, rows))] = np.arange(weights.nnz) - weights.indptr[rows]
+    chosen = with_values(weights, rank < each) + csgraph.minimum_spanning_tree(with_values(weights, cost))
+    return sparse.csr_array(weights * ((chosen + chosen.T) > 0)).sorted_indices()
+
+
+def _diffused(weights: sparse.csr_array) -> np.ndarray:
+    """A sample keeps few edges. Random values smoothed over the whole graph still say which of its nodes are close."""
+    values = np.random.default_rng(0).standard_normal((weights.shape[0], 12), dtype=np.float32)
+    strengths = weights.sum(axis=1).astype(np.float32)[:, None] + np.float32(1e-6)
+    for _ in range(12):
+        values = 0.1 * values + weights @ values / strengths
+    values -= np.median(values, axis=0)
+    return values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-30)
+
+
+def _nearest_neighbours(points: np.ndarray) -> sparse.csr_array:
+    nearest, size = KDTree(points).query(points, PULLS)[1].ravel(), len(points)
+    pulls = sparse.csr_array((np.ones(len(nearest)), (np.repeat(np.arange(size), PULLS), nearest)), (size, size))
+    return pulls + pulls.T
+
+
+def _packed(pulls: sparse.csr_array) -> np.ndarray:
+    """Each component is laid out alone, in a square whose area follows its size; the squares fill columns."""
+    components = numbered_by_size(csgraph.connected_components(pulls, directed=False)[1])
+    sides = np.sqrt(np.bincount(components))
+    height = max(sides[0], np.sqrt(len(components) / ASPECT))
+    xy, left, top, column_width = np.zeros((len(components), 2)), 0.0, 0.0, sides[0]
+    for number, side in enumerate(sides):
+        if top + side > height * 1.001:
+            left, top, column_width = left + column_width, 0.0, side
+        members = np.flatnonzero(components == number)
+        inside = _forces(induced(pulls, members)) * (side - 0.6) / 2 if len(members) > 1 else 0
+        xy[members] = inside + np.array([left + column_width / 2, -top - side / 2])
+        top += side
+    xy -= (xy.min(0) + xy.max(0)) / 2
+    return xy / max(np.abs(xy).max(), 1e-9)
+
+
+def _forces(pulls: sparse.csr_array) -> np.ndarray:
+    """Fruchterman and Reingold's layout, within the unit circle."""
+    from engine.numerics.igraphs import igraph_of, seeded
+
+    size, (source, target, weight) = pulls.shape[0], edges_of(pulls)
+    with seeded(0):
+        placed = igraph_of(size, source, target).layout_fruchterman_reingold(
+            np.sqrt(weight / weight.mean()).tolist(), niter=int(np.clip(4e8 // size**2, 100, 500)), grid=False
+        )
+    xy = np.array(placed.coords)
+    xy -= xy.mean(0)
+    radii = np.linalg.norm(xy, axis=1, keepdims=True) + 1e-9
+    rim = np.quantile(radii, 0.95)  # a few stragglers would otherwise shrink everything else
+    xy *= np.where(radii > rim, (rim + 0.15 * rim * np.tanh((radii - rim) / rim * 4)) / radii, 1)
+    return xy / np.abs(xy).max()

@@ -1,0 +1,102 @@
+"""One colour for each group of nodes, the same in every view."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.graph import Graph
+from engine.result import Result
+from engine.scores import matches, mistakes
+
+# Six of Okabe and Ito's colours, then each the farthest from those before it in Oklab for normal, protan and deutan
+# vision. All are of middle lightness, to stand out from both the light and the dark theme.
+COLOURS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#993366", "#99dd88", "#8877ee", "#775500",
+    "#44dddd", "#5544bb", "#66bb77", "#ddcc00", "#665588", "#996688", "#cc3344", "#1199cc", "#5566dd", "#aa9944",
+    "#aa44aa", "#6699ff", "#88ccff", "#ff8899", "#227744", "#ee7700", "#ee5577", "#aabb55", "#aa7755", "#ffaacc",
+    "#bb99cc", "#bb77dd", "#339999", "#88ccbb", "#ffbb66", "#8877aa", "#cc99ff", "#aa5500", "#bb3366", "#8866cc",
+)  # fmt: skip
+NEUTRAL = "#a3adb3"
+FAINT = "#c9d0d4"
+ACCENT = "#1098ad"
+WARNING = "#d55e00"
+FAINT_LINE = "rgba(128, 140, 148, 0.28)"
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """Nodes in named, coloured groups. Names may be users' text."""
+
+    title: str
+    groups: np.ndarray  # for each node, a position in `names` and `colours`
+    names: Sequence[str]
+    colours: Sequence[str]
+
+    @property
+    def node_colours(self) -> np.ndarray:
+        return np.asarray(self.colours)[self.groups]
+
+    @property
+    def node_names(self) -> np.ndarray:
+        return np.asarray(self.names, dtype=object)[self.groups]
+
+
+def colour(number: int) -> str:
+    return COLOURS[number % len(COLOURS)]
+
+
+def unclustered(graph: Graph) -> Colouring:
+    return plain(graph.n_nodes) if graph.labels is None else by_label(graph.labels)
+
+
+def plain(n_nodes: int) -> Colouring:
+    return Colouring("", np.zeros(n_nodes, dtype=int), ["Node"], [ACCENT])
+
+
+def by_label(labels: np.ndarray) -> Colouring:
+    """The commonest labels get a colour each; rarer and missing ones are neutral."""
+    names = list(pd.Series(labels).value_counts().index[: len(COLOURS)])
+    groups = pd.Index(names).get_indexer(labels)
+    groups[groups < 0] = len(names)
+    return Colouring("Label", groups, [*names, "Other or none"], [*COLOURS[: len(names)], NEUTRAL])
+
+
+def by_cluster(result: Result) -> Colouring:
+    """Small pieces and isolated nodes share one neutral group, after the K clusters."""
+    names = [*map(result.name_of, range(result.k)), "Small pieces"]
+    colours = [*map(colour, result.colour_numbers or range(result.k)), NEUTRAL]
+    return Colouring("Cluster", np.where(result.is_main, result.clusters, result.k), names, colours)
+
+
+def by_mistake(result: Result) -> Colouring:
+    """By cluster, but grey where the cluster is not the one matched to the node's label."""
+    clusters = by_cluster(result)
+    groups = np.where(mistakes(result.graph, result.clusters), result.k + 1, clusters.groups)
+    return Colouring("Cluster", groups, [*clusters.names, "Mistakes"], [*clusters.colours, FAINT])
+
+
+def colours_following(result: Result, before: Result) -> tuple[int, ...]:
+    """Colour numbers under which each cluster looks like the one it most resembles in an earlier run."""
+    both = result.is_main & before.is_main
+    numbers: dict[int, int] = {}
+    if both.any():
+        former = np.array(before.colour_numbers or range(before.k))
+        numbers = matches(result.clusters[both], former[before.clusters[both]])
+    free = (number for number in itertools.count() if number not in numbers.values())
+    return tuple(numbers[cluster] if cluster in numbers else next(free) for cluster in range(result.k))
+
+
+def by_number(clusters: np.ndarray, numbers: np.ndarray | None = None) -> Colouring:
+    """For bare cluster numbers: the largest get a colour each, the one of their `numbers` if those are given."""
+    largest = pd.Series(clusters[clusters >= 0]).value_counts().index[: len(COLOURS)].sort_values()
+    groups = largest.get_indexer(clusters)
+    shades = [colour(cluster if numbers is None else numbers[np.argmax(clusters == cluster)]) for cluster in largest]
+    return Colouring(
+        "Cluster",
+        np.where(groups < 0, len(largest), groups),
+        [*(f"Cluster {cluster}" for cluster in largest), "Others"],
+        [*shades, NEUTRAL],
+    )

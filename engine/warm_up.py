@@ -1,0 +1,24 @@
+"""Compile the kernels into Numba's disk cache before anybody waits for them: `python -m engine.warm_up`."""
+
+import numpy as np
+
+import engine
+from engine.graph import Graph
+
+
+def clustering() -> None:
+    """Also loads the libraries, which a worker then keeps."""
+    ring = np.eye(12, k=1) + np.eye(12, k=2)
+    engine.cluster(Graph.from_scipy(ring, labels=np.arange(12) // 6), k=2, epochs=1)
+
+
+def everything() -> None:
+    from engine import hierarchy, projection
+
+    clustering()
+    hierarchy.warm_up()
+    projection.umap(np.random.default_rng(0).random((60, 4), dtype=np.float32), projection.UmapSettings())
+
+
+if __name__ == "__main__":
+    everything()

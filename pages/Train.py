@@ -1,0 +1,25 @@
+import streamlit as st
+
+from dashboard import page, training_panel
+
+page.start("Train", "Choose the settings, run the model, and see what each of them did.")
+graph = page.require_graph()
+
+knobs, outcome = st.columns([2, 3], gap="large")
+with knobs:
+    training_panel.settings(graph)
+with outcome:
+    training_panel.outcome(graph)
+
+page.equations(r"""
+Training lowers $L = L_G - \eta\, Q$. The contrastive loss draws a node toward a neighbour $u$ and away from any node $v$:
+
+$$L_G = -\log \sigma(h_i \cdot h_u) - \mathbb{E}_v \log \sigma(-h_i \cdot h_v)$$
+
+$Q$ is the modularity of the fuzzy memberships $Y$, on weights refined by attention, $w_{ij}\,(a_{ij} + a_{ji})/2$:
+
+$$Q = \frac{1}{2m} \sum_{ij} \Big(w_{ij} - \frac{k_i k_j}{2m}\Big) \sum_c Y_{ic} Y_{jc} \qquad
+Y_{ic} \propto (1 - h_i \cdot \mu_c)^{-1/(m_f - 1)}$$
+
+True labels take no part in training, stopping or choosing K.
+""")
