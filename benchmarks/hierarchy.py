@@ -63,6 +63,7 @@ def trees() -> None:
     graphs = {
         "Barabási–Albert, 3,000 nodes": engine.example_graph("barabasi_albert", nodes=3_000),
         "Erdős–Rényi, 3,000 nodes, p = 0.05": engine.example_graph("erdos_renyi", nodes=3_000),
+        "Erdős–Rényi, 3,000 nodes, p = 0.2": engine.example_graph("erdos_renyi", nodes=3_000, probability=0.2),
         "Barabási–Albert, 20,000 nodes": engine.example_graph("barabasi_albert", nodes=20_000),
     }
     for name, graph in graphs.items():

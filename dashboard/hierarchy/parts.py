@@ -34,7 +34,8 @@ def smallest_button(tree: Hierarchy) -> None:
 
 def legend(colours: Mapping[str, str]) -> None:
     """One key for a row of charts."""
-    st.markdown("&emsp;".join(f':color[●]{{foreground="{colour}"}}&nbsp;{name}' for name, colour in colours.items()))
+    keys = (f':color[●]{{foreground="{colour}"}} {name}'.replace(" ", "&nbsp;") for name, colour in colours.items())
+    st.markdown("&emsp;".join(keys))
 
 
 def downloads(tree: Hierarchy, size: int, curves: pd.DataFrame) -> None:

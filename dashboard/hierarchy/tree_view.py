@@ -47,7 +47,7 @@ def show(tree: Hierarchy, size: int) -> None:
         colours = ["Group", *strips]
         if controls.value(HierarchyViewSettings, "colour") not in colours:
             controls.write(HierarchyViewSettings, {"colour": "Group"})
-        controls.widget(HierarchyViewSettings, "colour", width=130, options=colours)
+        controls.choice(HierarchyViewSettings, "colour", {name: name for name in colours}, width=130)
         if curves is not None:
             parts.downloads(tree, size, curves)
     st.caption(
@@ -65,7 +65,8 @@ def _kept(here: pd.DataFrame | None, size: int) -> None:
         for name, symbol in MEASURES.items():
             error = row[f"{name}_error"]
             colour: Any = "green" if abs(error) <= percent / 100 else "red"
-            st.metric(symbol, f"{row[name]:.3g}", f"{error:+z,.1%}", delta_color=colour, delta_arrow="off", width=105)
+            value = format(row[name], ",.0f" if 100 <= row[name] < 1e6 else ".3g")
+            st.metric(symbol, value, f"{error:+z,.1%}", delta_color=colour, delta_arrow="off", width=105)
 
 
 def _members(tree: Hierarchy, size: int) -> None:

@@ -30,7 +30,7 @@ def preservation(curves: pd.DataFrame, here: pd.DataFrame | None, size: int, per
     """One tree's three errors. `here` is the row at the slider's size, once it is known."""
     table = _including(curves, here)
     traces = [_curve(table, name, True, size, MEASURES[name], MEASURE_COLOURS[name]) for name in MEASURES]
-    return _frame(traces, size, (LEAST_ERROR / 2, percent), "Error", ERROR_AXIS).update_layout(height=270)
+    return _frame(traces, size, (LEAST_ERROR / 2, percent), "Error", ERROR_AXIS).update_layout(height=245)
 
 
 def overlay(
@@ -47,7 +47,7 @@ def overlay(
         return _frame(traces, size, (LEAST_ERROR / 2, percent), f"Error in {MEASURES[measure]}", ERROR_AXIS)
     original = curves[measure].to_numpy()[curves["size"].argmax()]
     band = original * max(1 - percent / 100, 0.01), original * (1 + percent / 100)
-    return _frame(traces, size, band, MEASURES[measure], {"type": "log"})
+    return _frame(traces, size, band, MEASURES[measure], {"type": "log", "minorloglabels": "complete"})
 
 
 def low_spectra(spectra: Mapping[str, np.ndarray]) -> go.Figure:

@@ -15,7 +15,7 @@ from engine.hierarchy.tree import Hierarchy
 from engine.palette import Colouring
 
 STRIP_CELLS = 800  # about one a pixel
-STRIP_HEIGHT = 0.075
+STRIP_HEIGHT = 0.08
 PICKABLE_GROUPS = 60
 NAMED_LEAVES = 40
 GROUP_COLOURS = palette.COLOURS[17:27]  # apart from those of the first clusters and labels
@@ -51,7 +51,7 @@ def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], sele
     foot = STRIP_HEIGHT * len(strips)
     return style.figure(
         [*strips, handles],
-        height=220,
+        height=200,
         showlegend=False,
         dragmode=False,
         margin={"t": 24, "l": 64, "b": 8 if tree.n_nodes > NAMED_LEAVES else 44},
@@ -84,10 +84,10 @@ def dendrogram(tree: Hierarchy, size: int, colourings: Sequence[Colouring], sele
 
 
 def _levels(tree: Hierarchy, layout: Outline) -> tuple[np.ndarray, dict]:
-    """The height after 0, 1, ... merges. Ward's heights span many powers of ten, so other trees count groups."""
-    if tree.settings.method == "hccg":
+    """The height after 0, 1, ... merges: HCCG's distance, unless most are tied at the top; else the groups left."""
+    lowest, median, highest = np.quantile(tree.merges[layout.merges, 2], [0, 0.5, 1])
+    if tree.settings.method == "hccg" and highest - median >= 0.05 * (highest - lowest):
         # Under collapsed branches there is nothing to see, so the axis starts a little below the lowest drawn merge.
-        lowest, highest = tree.merges[layout.merges[[0, -1]], 2]
         floor = max(lowest - 0.3 * (highest - lowest) - 0.02, 0) if len(layout.merges) < len(tree.merges) else 0
         return np.maximum(np.r_[0, tree.merges[:, 2]], floor), {"title": {"text": "Jaccard distance"}}
     marks = np.outer(10 ** np.arange(len(str(tree.n_nodes))), [1, 3]).ravel()

@@ -47,17 +47,25 @@ def coarse_network(
         ],
         hoverinfo="text",
     )
-    low, high = np.quantile(places, [0, 1], axis=0)
-    ranges = np.column_stack([low, high]) + np.outer(high - low + 1e-9, [-0.05, 0.05])
+    ranges = _window(places, centres[shown])
     return style.figure(
         [markers],
         shapes=_links(centres[shown], coarse.weights[shown][:, shown]),
-        height=270,
+        height=245,
         showlegend=False,
         margin={"t": 8},
         xaxis=HIDDEN_AXIS | {"range": ranges[0]},
         yaxis=HIDDEN_AXIS | {"range": ranges[1]},
     )
+
+
+def _window(places: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """The x and y ranges. Means of scattered members crowd the middle, so zoom in on them, but only by doubling."""
+    middle = places.mean(axis=0)
+    reach = abs(places - middle).max(axis=0) + 1e-9
+    filled = max((abs(centres - middle) / reach).max(), 1 / 32)
+    half = 1.15 * reach * 2 ** np.ceil(np.log2(filled))
+    return np.column_stack([middle - half, middle + half])
 
 
 def _links(places: np.ndarray, weights: sparse.csr_array) -> list[dict]:
