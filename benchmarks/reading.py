@@ -76,7 +76,7 @@ def write_ratings(folder: Path, rows: int) -> None:
         "userId": random.integers(rows // 150, size=rows),
         "movieId": (movies ** random.random(rows)).astype(int),
     }
-    table = pl.DataFrame(ratings).with_columns(rating=3.5, timestamp=random.integers(8e8, 16e8, size=rows))
+    table = pl.DataFrame(ratings).with_columns(rating=3.5, timestamp=random.integers(8 * 10**8, 16 * 10**8, size=rows))
     table.sort("userId", "movieId").write_csv(folder / "ratings.csv")
     catalogue = pl.DataFrame({"movieId": range(movies)})
     catalogue.with_columns(

@@ -23,12 +23,10 @@ way = st.segmented_control(
 )
 with st.container(border=True):
     WAYS[way]()
-    upload.status()
 
 if graph := session.graph():
     summary.figures(graph)
     summary.details(graph)
-    page.link("Train", "Next: find its clusters")
 
 page.equations(
     r"""

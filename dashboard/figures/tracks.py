@@ -27,7 +27,8 @@ def vessel_map(
     node = tracks["node"].to_numpy()
     shades = tracks.assign(group=colouring.groups[node], picked=np.isin(node, selection))
     faded = len(selection) > 0
-    lines, ends = [], []
+    lines: list[go.Scatter] = []
+    ends: list[go.Scatter] = []
     for (picked, group), part in shades.groupby(["picked", "group"]):
         colour, dim = colouring.colours[group], faded and not picked
         shared = {"legendgroup": str(group), "name": escape.plotly(colouring.names[group])}

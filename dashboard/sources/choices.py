@@ -29,6 +29,7 @@ def example() -> None:
     upload.in_rows(list(specs(chosen.settings)), lambda setting: controls.widget(chosen.settings, setting))
     if columns[2].button("Load example", type="primary", width="stretch", help="Replaces the current graph."):
         _start(example_graph, name, **controls.read(chosen.settings).as_dict())
+    work.watch("graph")
 
 
 def typed() -> None:
@@ -50,13 +51,17 @@ def movielens() -> None:
     st.caption(download.TERMS)
     columns = st.columns(3, vertical_alignment="bottom")
     release = columns[0].selectbox(
-        "Release", list(download.RELEASES), format_func=download.RELEASES.get, help="Named for its number of ratings."
+        "Release",
+        list(download.RELEASES),
+        format_func=download.RELEASES.__getitem__,
+        help="Named for its number of ratings.",
     )
     with columns[1]:
         genres = controls.widget(MovieLensSettings, "genres")
     sent = "Fetches the zip from files.grouplens.org and tests it against its published checksum."
     if columns[2].button("Accept the terms and download", type="primary", width="stretch", help=sent):
         _start(download.download_movielens_graph, release, genres=genres)
+    work.watch("graph")
 
 
 def _start(function: Any, *args: Any, **settings: Any) -> None:

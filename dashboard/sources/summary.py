@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from dashboard import chart, controls, escape, session, views, work
+from dashboard import chart, controls, escape, page, session, views, work
 from dashboard.figures.distributions import histogram
 from dashboard.sources import vessel_map
 from engine import tables
@@ -12,7 +12,9 @@ from engine.sources.noise import NoiseSettings, add_noise
 
 
 def figures(graph: Graph) -> None:
-    st.subheader(escape.markdown(graph.title), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(escape.markdown(graph.title), anchor=False)
+        page.link("Train", "Next: find its clusters")
     labels = 0 if graph.labels is None else len(set(graph.labels) - {None})
     density = graph.n_edges / max(graph.n_nodes * (graph.n_nodes - 1) / 2, 1)
     sizes = np.bincount(graph.components)

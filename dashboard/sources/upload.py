@@ -11,18 +11,21 @@ from typing import Any
 import streamlit as st
 
 from dashboard import controls, escape, session, work
-from engine.settings import specs
+from engine.graph import Graph
+from engine.settings import Settings, specs
 from engine.sources.any_source import Preview, build_graph, preview
 from engine.sources.question import Question
 from engine.sources.settings import KINDS, NO_COLUMN, SETTINGS, UNDER_WAY_KNOTS, VesselSettings
+
+Files = Iterable[tuple[str, bytes]]  # names and contents
 
 ROLES = {"graph": ("source", "target", "weight"), "vessels": ("vessel", "time", "lat", "lon", "speed"), "movielens": ()}
 # These say what graph is wanted, and last from file to file. The rest say how to read one file, and go with it.
 WISHES = {
     "graph": (),
     "vessels": (
-        "radius_km", "window_minutes", "min_encounters", "min_knots", "max_knots",
-        "start", "end", "south", "north", "west", "east", "home_km", "home_areas",
+        "radius_km", "window_minutes", "start", "end", "south", "north", "west", "east",
+        "min_knots", "max_knots", "min_encounters", "home_km", "home_areas",
     ),
     "movielens": ("genres",),
 }  # fmt: skip
@@ -33,36 +36,37 @@ PRESETS = {"The paper's rule": None, "Under way only": UNDER_WAY_KNOTS}
 class Upload:
     origin: str  # the part of the page that it came from
     folder: Path
-    paths: list[Path]
+    graph_before: Graph | None
+    paths: tuple[Path, ...] = ()
     answers: dict[str, Any] = field(default_factory=dict)  # how to read it, where the user has said
     built: dict[str, Any] | None = None  # the settings of the latest build
 
+    def add(self, files: Files) -> None:
+        """Put files where a worker can read them."""
+        for name, content in files:
+            safe = re.sub(r'[\0-\x1f/\\:*?"<>|]', "_", name)[-60:].strip(". ") or "file"
+            path = self.folder / str(len(self.paths)) / safe
+            path.parent.mkdir()
+            path.write_bytes(content)
+            self.paths += (path,)
+        self.built = None
+
 
 def uploader() -> None:
-    def changed() -> None:
-        receive("files", [(file.name, file.getbuffer()) for file in st.session_state["files"]])
-
-    st.file_uploader(
+    _file_input(
         "A graph and its node table, AIS positions, or MovieLens ratings",
-        accept_multiple_files=True,
-        key="files",
-        on_change=changed,
-        help="Edge lists, matrices, Excel, Parquet, GraphML, GEXF, GML, Pajek, Matrix Market, SIF or JSON; AIS tables "
-        "or NMEA logs; any MovieLens release. Plain, gzip or zip. Files that are listed together are read together.",
+        "Edge lists, matrices, Excel, Parquet, GraphML, GEXF, GML, Pajek, Matrix Market, SIF or JSON; AIS tables or "
+        "NMEA logs; any MovieLens release. Plain, gzip or zip. Files that are chosen together are read together.",
+        lambda files: receive("files", files),
     )
     form("files")
 
 
-def receive(origin: str, files: Iterable[tuple[str, Any]]) -> None:
-    """Put these names and contents where a worker can read them, in place of the last ones."""
+def receive(origin: str, files: Files) -> None:
+    """Take these files in place of the last ones."""
     leave()
-    folder, paths = Path(tempfile.mkdtemp(dir=work.scratch_folder())), []
-    for number, (name, content) in enumerate(files):
-        paths.append(folder / str(number) / (re.sub(r'[\0-\x1f/\\:*?"<>|]', "_", name)[-60:].strip(". ") or "file"))
-        paths[-1].parent.mkdir()
-        paths[-1].write_bytes(content)
-    if paths:
-        st.session_state["upload"] = Upload(origin, folder, paths)
+    st.session_state["upload"] = Upload(origin, Path(tempfile.mkdtemp(dir=work.scratch_folder())), session.graph())
+    st.session_state["upload"].add(files)
 
 
 def leave() -> None:
@@ -73,35 +77,56 @@ def leave() -> None:
 
 
 def form(origin: str) -> None:
-    upload = st.session_state.get("upload")
+    upload, graph = st.session_state.get("upload"), session.graph()
+    if upload and graph and graph.recipe and graph is not upload.graph_before:  # an example has been loaded since
+        leave()
+        upload = None
     if upload is None or upload.origin != origin:
+        work.watch("graph")
         return
-    seen = work.compute("Looking at the file", preview, upload.paths, patience=3, **upload.answers)
+    outcome = st.container()
+    with outcome:
+        seen = work.compute("Looking at the file", preview, upload.paths, patience=3, **upload.answers)
     if seen is None:
-        if upload.answers:
-            st.button("Undo my choices", on_click=upload.answers.clear, help="Back to how Shoal would read the file.")
         return
-    with st.expander(f"How {escape.markdown(seen.name)} is read", expanded=True, icon=":material/table:"):
+    title = ", ".join(path.name for path in upload.paths[:3]) + ", ..." * (len(upload.paths) > 3)
+    with st.expander(f"How it is read: {escape.markdown(title)}", expanded=True, icon=":material/table:"):
         _mapping(upload, seen)
     declared = SETTINGS[seen.kind]
-    settings = {name: value for name, value in upload.answers.items() if name in specs(declared)}
-    settings |= {name: controls.value(declared, name) for name in WISHES[seen.kind]} | {"kind": seen.kind}
+    settings = {name: value for name, value in upload.answers.items() if name in (*specs(declared), "kind")}
+    settings |= {name: controls.value(declared, name) for name in WISHES[seen.kind]}
     if settings != upload.built:
         upload.built = settings
         work.start("graph", "Building the graph", session.set_graph, build_graph, upload.paths, **settings)
+    with outcome:
+        _status(upload)
 
 
-def status() -> None:
-    """The build's progress; or why it failed, with a button for each answer if it asked a question."""
-    question, upload = work.failure("graph"), st.session_state.get("upload")
-    if not (isinstance(question, Question) and upload and question.options):
+def _status(upload: Upload) -> None:
+    """The build's progress or outcome, with a button for each answer if it asked a question."""
+    question, graph = work.failure("graph"), session.graph()
+    if isinstance(question, Question) and question.options:
+        st.warning(escape.markdown(question.why), icon=":material/help:")
+        with st.container(horizontal=True):
+            for value, caption in list(question.options.items())[:40]:
+                answer = {question.setting: value}
+                st.button(escape.markdown(caption), f"answer {value}", on_click=upload.answers.update, args=(answer,))
+    elif "graph" in work.tasks():
         work.watch("graph")
-        return
-    st.warning(escape.markdown(question.why), icon=":material/help:")
-    with st.container(horizontal=True):
-        for value, caption in list(question.options.items())[:40]:
-            answer = {question.setting: value}
-            st.button(escape.markdown(caption), f"answer {value}", on_click=upload.answers.update, args=(answer,))
+    elif graph and graph is not upload.graph_before:
+        st.success(f"Loaded. Nodes: {graph.n_nodes:,}. Edges: {graph.n_edges:,}.", icon=":material/check:")
+
+
+def _file_input(label: str, help: str, take: Callable[[Files], None]) -> None:
+    """It empties itself once its files are on disk, so that the next ones are not mixed with them."""
+    key = f"{label} {st.session_state.setdefault('uploads', 0)}"
+
+    def changed() -> None:
+        if files := st.session_state[key]:
+            st.session_state["uploads"] += 1
+            take([(file.name, file.getvalue()) for file in files])
+
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=changed, help=help)
 
 
 def in_rows(names: Sequence[str], draw: Callable[[str], Any], width: int = 6) -> None:
@@ -133,10 +158,12 @@ def _mapping(upload: Upload, seen: Preview) -> None:
             _preset()
         if wishes := WISHES[seen.kind]:
             with st.popover("Graph settings", icon=":material/tune:"):
-                in_rows(wishes, lambda name: controls.widget(SETTINGS[seen.kind], name), 3)
+                in_rows(wishes, lambda name: _wish(SETTINGS[seen.kind], name), 4 if len(wishes) > 1 else 1)
         with st.popover("Reading settings", icon=":material/rule:"):
             _answer(upload, "kind", "Content", "What the files hold.", KINDS, seen.kind)
             in_rows([name for name in declared if name not in (*shown, *wishes)], draw, 3)
+        with st.popover("Add files", icon=":material/add:"):
+            _file_input("A node table, the movie file or more positions", "Read with those already here.", upload.add)
         st.button(
             "Build again",
             on_click=setattr,
@@ -161,7 +188,11 @@ def _answer(upload: Upload, name: str, label: str, help: str, options: Mapping[A
     if options is None:
         st.text_input(label, value=None, **shared)
     else:
-        st.selectbox(label, list(options), index=None, format_func=options.get, **shared)
+        st.selectbox(label, list(options), index=None, format_func=options.__getitem__, **shared)
+
+
+def _wish(settings: type[Settings], name: str) -> None:
+    controls.widget(settings, name, **({"placeholder": "No limit"} if specs(settings)[name].optional else {}))
 
 
 def _preset() -> None:

@@ -1,5 +1,6 @@
 """The longitude and latitude view of a vessel graph, tied to the shared selection."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,19 +19,19 @@ ENCOUNTERS = 1_500
 
 def show(graph: Graph) -> None:
     """For a graph with `tracks`. Selecting the two ends of an edge, here or anywhere, shows when and where they met."""
-    colouring = session.cluster_colouring()
+    colouring = session.cluster_colouring() if session.is_current(graph) else None
     colouring = colouring or (palette.plain(graph.n_nodes) if graph.labels is None else palette.by_label(graph.labels))
-    selection = session.selection()
+    selection = session.selection(graph)
     met = encounters.meetings(graph, *selection) if len(selection) == 2 else None
     outline = encounters.outline(graph, FIXES, selection)
     figure = tracks.vessel_map(outline, _sample(graph), graph.display_names, colouring, selection, met)
-    chart.show(figure, "vessel_map", "Vessel tracks and encounters by longitude and latitude", _select)
+    _edge_picker(graph, selection)
+    chart.show(figure, "vessel_map", "Vessel tracks and encounters by longitude and latitude", partial(_select, graph))
     assert graph.tracks is not None
     some = f" Tracks are drawn for {len(outline):,} of {len(graph.tracks):,} fixes." * (
         len(outline) < len(graph.tracks)
     )
     st.caption(f"Dots are vessels at their last position; diamonds are a sample of encounters. Click either.{some}")
-    _edge_picker(graph, selection)
     if met is not None:
         _meetings(met, graph.display_names[selection])
 
@@ -41,11 +42,11 @@ def _sample(graph: Graph) -> pd.DataFrame:
     return st.session_state["encounters"][1]
 
 
-def _select(points: list[dict[str, Any]]) -> None:
+def _select(graph: Graph, points: list[dict[str, Any]]) -> None:
     data = [point.get("customdata") or [] for point in points]
     picked = [list(nodes.values()) if isinstance(nodes, dict) else nodes for nodes in data]
     vessels = [nodes[0] for nodes in picked if len(nodes) == 1]
-    session.select(vessels or [node for nodes in picked for node in nodes])
+    session.select(vessels or [node for nodes in picked for node in nodes], graph)
 
 
 def _edge_picker(graph: Graph, selection: np.ndarray) -> None:
@@ -59,21 +60,21 @@ def _edge_picker(graph: Graph, selection: np.ndarray) -> None:
     def pick() -> None:
         edge, st.session_state["vessel_edge"] = st.session_state["vessel_edge"], None
         if edge is not None:
-            session.select([source[edge], target[edge]])
+            session.select([source[edge], target[edge]], graph)
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
             "Show where two vessels met",
             list(captions),
             index=None,
-            format_func=captions.get,
+            format_func=captions.__getitem__,
             key="vessel_edge",
             on_change=pick,
             placeholder="Pick an edge",
             help="The heaviest edges, with their weights. Select a vessel first to list its own.",
         )
         if len(selection):
-            st.button("Show all vessels", on_click=session.select, args=([],), help="Clears the selection.")
+            st.button("Show all vessels", on_click=session.select, args=([], graph), help="Clears the selection.")
 
 
 def _meetings(met: pd.DataFrame, names: np.ndarray) -> None:

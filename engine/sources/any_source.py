@@ -1,7 +1,7 @@
 """Files of whatever kind: a look at how they would be read, and their graph."""
 
 import contextlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -11,16 +11,15 @@ from engine.errors import InputError
 from engine.graph import Graph
 from engine.progress import Progress, silent
 from engine.settings import Settings, specs
-from engine.sources.settings import SETTINGS, GraphSettings, TableSettings, VesselSettings
+from engine.sources.settings import SETTINGS, TableSettings
 
-PREVIEW_ROWS = 6
+PREVIEW_ROWS = 4
 PREVIEW_COLUMNS = 60
 
 
 @dataclass(frozen=True)
 class Preview:
     kind: str  # one of `KINDS`
-    name: str  # of the file that is shown
     rows: pd.DataFrame | None = None  # the first ones, as text; None if the file is not a table
     roles: dict[str, str] = field(default_factory=dict)  # setting -> the column that it stands at
     label_options: tuple[str, ...] = ()
@@ -40,33 +39,39 @@ def build_graph(paths: Any, kind: str | None = None, *, progress: Progress = sil
 
 
 def preview(paths: Any, kind: str | None = None, **settings: Any) -> Preview:
-    """Reads only the start of each file. A column that the builder would ask for is left out of the roles."""
+    """Reads only the start of each file. What the builder would ask for or refuse is left out, for it to say."""
+    try:
+        files, kind = _files_and_kind(paths, kind, settings)
+        return _preview(files, kind, _known(SETTINGS[kind], settings))
+    except InputError:
+        return Preview(kind or "graph")
+
+
+def _preview(files: list[Any], kind: str, chosen: Any) -> Preview:
     # The readers load here, in the worker, so that a page can import this module without them.
     from engine.sources import edge_list, edges, formats, graphs, matrix, movielens
     from engine.sources.table import Table
     from engine.sources.vessels import build, columns
 
-    files, kind = _files_and_kind(paths, kind, settings)
-    chosen: Any = _known(SETTINGS[kind], settings)
     roles: dict[str, str] = {}
     if kind == "movielens":
         table, nodes = Table(movielens.ratings_and_movies(files, chosen)[0], chosen), None
         roles = movielens.rating_columns(table)
     elif kind == "vessels":
         (table, *_), nodes = build.positions_and_labels(files, chosen)
-        roles = columns.guess_columns(table, VesselSettings(**chosen.as_dict() | {"label_column": None}))
+        roles = columns.guess_columns(table, replace(chosen, label_column=None))
     else:
         file, nodes = graphs.edges_and_nodes(files, chosen)
         if formats.format_of(file):
-            return Preview(kind, file.name)
+            return Preview(kind)
         table = Table(file, chosen)
         with contextlib.suppress(InputError):
             if not matrix.is_matrix(table, chosen):
                 roles = dict(zip(("source", "target"), edges.choose_ends(table.sample, chosen), strict=True))
-                roles = edge_list.edge_columns(table, GraphSettings(**chosen.as_dict() | {"distances": False}))
+                roles = edge_list.edge_columns(table, replace(chosen, distances=False))
     labelling = Table(nodes, TableSettings(encoding=chosen.encoding)).columns[1:] if nodes else []
     options = labelling or (table.columns if kind == "vessels" else [])
-    return Preview(kind, table.name, table.sample.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], roles, tuple(options))
+    return Preview(kind, table.sample.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], roles, tuple(options))
 
 
 def _files_and_kind(paths: Any, kind: str | None, settings: dict[str, Any]) -> tuple[list[Any], str]:

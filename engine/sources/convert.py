@@ -146,7 +146,7 @@ def _texts(cells: Any) -> pl.Series:
         return cells
     cells = pd.Series(cells)
     if cells.dtype.kind in "iu" or isinstance(cells.dtype, pd.StringDtype):
-        return pl.from_pandas(cells).cast(pl.String).replace("", None)
+        return pl.Series(cells).cast(pl.String).replace("", None)
     whole = (int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells)
     return pl.Series(
         [None if gap else str(cell) or None for cell, gap in zip(whole, cells.isna(), strict=True)], dtype=pl.String

@@ -53,7 +53,8 @@ def _check_first_row(rows: pl.DataFrame) -> None:
     """With only words to go by, a header shows as a lone pair in a graph that has hardly any others."""
     top = rows.row(0)[1:]
     if all(cell and not values.NUMBER.fullmatch(cell) for cell in top):
-        once = pl.concat([rows["source"], rows["target"]]).is_unique().to_numpy().reshape(2, -1).all(axis=0)
+        single = pl.concat([rows["source"], rows["target"]]).is_unique().to_numpy()
+        once = single[: rows.height] & single[rows.height :]
         if once[0] and once[1:].sum() < (rows.height - 1) / 5:
             why = f"The first row, {quoted(top[0])} and {quoted(top[1])}, may be a header or an edge."
             raise ask(why, "header", {True: "It is a header", False: "It is an edge"})

@@ -40,6 +40,7 @@ def choose_ends(sample: pd.DataFrame, settings: GraphSettings) -> tuple[str, str
         idle = (
             names.matching(columns, "weight", "distance", "bookkeeping") if len(columns) > 2 or source or target else []
         )
+        idle = [column for column in idle if names.key(column) not in ("b", "x", "y")]  # as likely the ends
         free = [column for column in columns if column not in (source, target, *idle)]
         if len(free) < 2 - bool(source or target) or (not (source or target) and _misplaced(sample[free])):
             raise ask(

@@ -141,7 +141,10 @@ def as_csv(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
 
 
 def _members(path: Path, encoding: str | None) -> list[File]:
-    size, opener = path.stat().st_size, functools.partial(path.open, "rb")
+    def opener() -> IO[bytes]:
+        return path.open("rb")
+
+    size = path.stat().st_size
     with opener() as stream:
         magic = stream.read(4)
     if magic == b"PAR1":

@@ -55,8 +55,9 @@ def is_nmea(file: File) -> bool:
 
 
 def has_positions(table: Table) -> bool:
-    placed = all(names.first(table.columns, role) for role in ("lat", "lon"))
-    return placed and not names_its_ends(table) and not table.sample.iloc[:, 0].isin(table.columns).any()  # or a matrix
+    lat, lon, time = (names.first(table.columns, role) for role in ("lat", "lon", "time"))
+    matrix = table.sample.iloc[:, 0].isin(table.columns).all()
+    return bool(lat and lon and (time or len(lat) > 1)) and not names_its_ends(table) and not matrix
 
 
 def only_file(path: Paths, settings: TableSettings) -> File:

@@ -114,7 +114,7 @@ def _without_titles(rows: list[Row]) -> list[Row]:
     for place, ((number, cells), (following, _)) in enumerate(itertools.pairwise(rows[:HEADER_WITHIN])):
         if len(cells) == width and sum(map(bool, cells)) > 1:
             break
-        if following > number + 1:
+        if following > number + 1 and not any(cells[0] in later for _, later in rows[place + 1 :]):
             return _without_titles(rows[place + 1 :])
     return list(itertools.dropwhile(lambda row: sum(map(bool, row[1])) < min(width, 2), rows))
 
@@ -124,6 +124,9 @@ def _heads(rows: list[Row]) -> bool:
     top, body = rows[0][1], [cells for _, cells in rows[1:]]
     if not body:
         return False
+    if len(top) > 2 and top == [str(place) for place in range(len(top))]:  # pandas numbers a matrix's columns
+        hollow = all(cells[place : place + 1] in (["0"], ["0.0"]) for place, cells in enumerate(body))
+        return len(top) > 12 or (len(body) == len(top) and hollow)
     if len(top) > 2 and not NUMBER.fullmatch(top[0]) and all(mostly_numbers(cells[1:], True) for cells in body[:20]):
         sides = {cells[0] for cells in body}
         if 2 * len(sides & set(top[1:])) > len(body) > 1 and len(sides) == len(body):

@@ -8,7 +8,7 @@ LIMITS = {
     "vessels": 1_000_000,
     "ratings": 60_000_000,
     "kept position reports": 50_000_000,
-    "encounters in one window": 20_000_000,
+    "encounters in one window": 10_000_000,
     "encounters": 2_000_000_000,
     "columns": 20_000,
     "files": 2_000,

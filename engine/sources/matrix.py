@@ -22,9 +22,11 @@ def is_matrix(table: Table, settings: GraphSettings) -> bool:
         return bool(settings.matrix)
     cells = table.sample.to_numpy()
     height, width = cells.shape
-    if table.header and width > 2 and 2 * len({*cells[:, 0]} & {*table.columns[1:]}) > height:
+    if width < 3 or (names_its_ends(table) and not values.mostly_numbers(cells[:, 1], True)):
+        return False
+    if table.header and 2 * len({*cells[:, 0]} & {*table.columns[1:]}) > height:
         return True
-    if width < 3 or names_its_ends(table) or not all(values.mostly_numbers(row[1:], True) for row in cells[:20]):
+    if names_its_ends(table) or not all(values.mostly_numbers(row[1:], True) for row in cells[:20]):
         return False
     if not values.mostly_numbers(cells[:, 0], True):
         cells = cells[:, 1:]
@@ -39,14 +41,15 @@ def is_matrix(table: Table, settings: GraphSettings) -> bool:
 
 def read_matrix(table: Table, report: Report, progress: Progress) -> Network:
     """An empty cell, a dash, NA or 0 is no edge."""
-    width, filled, sides, entries = len(table.columns), 0, [], []
+    width, height, filled, sides, entries = len(table.columns), 0, 0, [], []
     for rows in table.chunks({f"c{place}": column for place, column in enumerate(table.columns)}, report, progress):
         cells = pl.concat(rows.drop("row").get_columns())
         found = (~cells.str.strip_chars().str.to_lowercase().is_in([*values.BLANKS, "0", "0.0"])).arg_true()
         column, row = np.divmod(found.to_numpy(), max(rows.height, 1))
-        place = {"source": row + sum(map(len, sides)), "target": column}
+        place = {"source": row + height, "target": column}
         entries.append(pl.DataFrame({"row": rows["row"].gather(row), **place, "weight": cells[found]}))
         sides.append(rows["c0"])
+        height += rows.height
         limits.check("edges", (filled := filled + len(found)) / 2)
     side, edges = values.tidy(pl.concat(sides)), pl.concat(entries)
     named_rows = width == len(side) + 1 and (bool(table.header) or not values.mostly_numbers(side.drop_nulls()))

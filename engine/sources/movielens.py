@@ -133,7 +133,7 @@ def _read_movies(file: File, settings: TableSettings) -> pd.DataFrame:
     movie = _whole(rows["movie"])
     if (odd := movie.is_null() | ~movie.is_first_distinct()).any():
         raise InputError(
-            f"In {file.name}, a movie's id is unreadable or repeated in {describe(rows.filter(odd).row(0, named=True))}."
+            f"In {file.name}, an id is unreadable or repeated in {describe(rows.filter(odd).row(0, named=True))}."
         )
     genres = values.tidy(rows["genres"]).fill_null("(no genres listed)").str.split("|").to_list()
     return pd.DataFrame({"title": values.tidy(rows["title"]).to_list(), "genres": genres}, index=movie.to_numpy())

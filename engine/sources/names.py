@@ -22,7 +22,7 @@ _USUAL = {
     "node": "id node nodeid vertex vertexid mmsi vessel vesselid name",
     "name": "name title displayname fullname vesselname shipname",
     "label": "label class classname classlabel truelabel groundtruth gt group community cluster category club faction "
-    "department homeport port genre type modularityclass value",
+    "department dept team party homeport port genre type modularityclass value",
     "vessel": "mmsi sourcemmsi mmsinumber userid ssvid vesselid shipid vid vessel ship trackid boatid id",
     "time": "basedatetime datetimeutc timestamputc timestamp datetime msgtime positiontime timeutc utc sequencedttm "
     "receivedat unixtime epoch time ts t date",

@@ -65,6 +65,10 @@ def describe_nodes(nodes: pd.DataFrame, ids: Any, label_column: str | None, repo
     if label:
         parts["labels"] = aligned[label].to_numpy()
         report.note(f"Labels are from the column {quoted(label)}.")
+    elif nodes.index.name and not label_column and len(nodes.columns) > bool(name):
+        report.note(
+            "No column of the node table was recognised as the label. Name one as label_column to score with it."
+        )
     # Attributes become training features, so nothing that is, or spells out, an id or a label may be among them.
     barred = {name, label, *names.matching(nodes, "label", "node", "bookkeeping")}
     kept = [

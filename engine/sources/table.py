@@ -67,7 +67,11 @@ class Table:
             lines = -self._skip  # counting lines is quick, and holds none of them
             for block, _ in self.file.blocks():
                 limits.check(limit, lines := lines + block.count(b"\n"))
-        if not any(map(len, chunks := list(self.chunks(roles, report, progress)))):
+        chunks, height = [], 0
+        for chunk in self.chunks(roles, report, progress):
+            limits.check(limit, height := height + chunk.height)
+            chunks.append(chunk)
+        if not height:
             raise InputError(f"{self.name} has no rows of data.")
         return pl.concat(chunks)
 
@@ -105,7 +109,10 @@ class Table:
             if self.separator != " ":  # a lone # with a full row beside it is a node
                 idle &= (first.str.len_chars() > 1) | pl.any_horizontal(pl.col(str(at)) == "" for at in places.values())
             if self.header:
-                idle |= pl.all_horizontal(pl.col(str(at)).is_in([self.columns[at], "-"]) for at in places.values())
+                idle |= pl.all_horizontal(
+                    (pl.col(str(at)) == self.columns[at]) | pl.col(str(at)).str.contains("^:?-+:?$")
+                    for at in places.values()
+                )
             report.add_rows("Dropped: comment or further header", odd.select(chosen), odd.select(idle).to_series())
             idle |= pl.all_horizontal(pl.exclude("row") == "")
             chunk = chunk.filter(~pl.col("row").is_in(odd.filter(idle)["row"].implode()))

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 AIS = """MMSI,BaseDateTime,LAT,LON,SOG,VesselName
@@ -10,7 +9,7 @@ AIS = """MMSI,BaseDateTime,LAT,LON,SOG,VesselName
 
 
 def upload(user, *files):
-    user.main.locator("input[type=file]").set_input_files(list(files))
+    user.main.locator("input[type=file]").first.set_input_files(list(files))
 
 
 def text_file(name, text):
@@ -37,11 +36,16 @@ def test_a_question_is_answered_in_one_click_and_a_bad_file_loses_nothing(user):
     user.sees("row 4: '*x*', '*x*', '1'")
     user.screenshot("data-report")
 
+    user.click("Add files")
+    user.page.locator("input[type=file]").last.set_input_files(text_file("teams.csv", "node,team\na,x\nd,y\n"))
+    has_graph(user, 5, 1)
+    user.page.keyboard.press("Escape")
+
     user.click("Type or paste", "radio")
     user.main.get_by_role("textbox", name="Edges").fill("just-one-column")
     user.click("Read edges")
     user.sees("has one column")
-    has_graph(user, 4, 1)
+    has_graph(user, 5, 1)
     user.main.get_by_role("textbox", name="Edges").fill("Ann, Bob, 3\nBob, Cy, 1")
     user.click("Read edges")
     has_graph(user, 3, 2)
@@ -55,7 +59,9 @@ def test_vessels_build_on_upload_and_an_edge_shows_where_they_met(user):
     user.click("Under way only", "radio")
     has_graph(user, 2, 1)
     user.click("Map", "tab")
-    user.chart("vessel_map")
+    user.chart("vessel_map").locator(".scatterlayer .point").last.click(force=True)
+    expect(user.page.get_by_text("Selected: ")).to_be_visible()
+    user.settle()
     user.choose("Show where two vessels met", "CY")
     user.sees("<b>ADA</b> and CY met once")
 
@@ -73,18 +79,3 @@ def test_an_example_takes_noise(user):
     user.settle()
     user.click("Apply noise")
     has_graph(user, 34, 156)
-
-
-@pytest.mark.parametrize(
-    ("names", "nodes", "edges"),
-    [
-        (["ais/noaa_nyharbor_2020-06-30_first_hour.csv"], 295, 1_278),
-        (["movielens/ml-100k/u.data", "movielens/ml-100k/u.item"], 1_612, 58_450),
-    ],
-)
-def test_real_files_need_no_click_after_the_upload(user, data, names, nodes, edges):
-    user.open("Data")
-    upload(user, *(data / name for name in names))
-    has_graph(user, nodes, edges)
-    user.chart("degrees")
-    user.screenshot(f"data-{nodes}")

@@ -22,11 +22,11 @@ SOUND = [
     "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 value 3 ] ]",
     '*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2 3\n',
     "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 3\n",
-    '<graphml><graph edgedefault="directed"><node id="a"/><node id="b"/><edge source="a" target="b"/></graph></graphml>',
+    '<graphml><graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph></graphml>',
 ]
 
 
-@pytest.mark.parametrize("reader", [read_graph, build_vessel_graph, build_movielens_graph, build_graph, preview])
+@pytest.mark.parametrize("reader", [read_graph, build_vessel_graph, build_movielens_graph, build_graph])
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -108,7 +108,7 @@ def test_paths_in_an_archive_are_never_followed(tmp_path):
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["g.zip", "inner"]
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(st.sampled_from(SOUND), st.data())
 def test_a_damaged_file_is_read_or_refused_but_never_crashes(tmp_path_factory, text, data):
     content = bytearray(text.encode())

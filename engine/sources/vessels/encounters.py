@@ -16,7 +16,7 @@ from engine.sources.settings import UNDER_WAY_KNOTS
 
 EARTH_KM = 6371.0088
 BATCH_FIXES = 4_000  # windows with fewer are searched together
-SUM_EVERY = 16_000_000  # encounters
+SUM_EVERY = 8_000_000  # encounters
 _SMALLER = "Use a smaller radius or area, or only vessels under way."
 
 
@@ -64,9 +64,9 @@ def count(
         first, second = pairs_in(tracks.iloc[rows], radius_km).T
         one, other = nodes[rows][first], nodes[rows][second]
         keys = np.minimum(one, other).astype(np.int64) * size + np.maximum(one, other)
-        return keys, np.count_nonzero(still[rows][first] & still[rows][second])
+        return keys, int(np.count_nonzero(still[rows][first] & still[rows][second]))
 
-    total, pending, met, resting = sparse.csr_array((size, size)), [], 0, 0
+    total, pending, met, resting = sparse.csr_array((size, size), dtype=np.int32), [], 0, 0
     spans, threads = list(itertools.pairwise(bounds)), min(os.cpu_count() or 1, 4)
     with ThreadPoolExecutor(threads) as pool:  # SciPy's tree lets go of the interpreter
         for start in range(0, len(spans), threads):
@@ -76,10 +76,15 @@ def count(
                 met, resting = met + len(keys), resting + both_still
             limits.check("encounters", met, _SMALLER)
             if sum(map(len, pending)) > SUM_EVERY or start + threads >= len(spans):
-                keys, counts = np.unique(np.concatenate(pending), return_counts=True)
-                total, pending = total + sparse.csr_array((counts, np.divmod(keys, size)), shape=(size, size)), []
+                total, pending = total + _tallied(pending, size), []
                 limits.check("edges", total.nnz, _SMALLER)
     return total.tocoo(), resting
+
+
+def _tallied(keys: list[np.ndarray], size: int) -> sparse.csr_array:
+    pairs, counts = np.unique(np.concatenate(keys), return_counts=True)
+    counts, source, target = (part.astype(np.int32) for part in (counts, *np.divmod(pairs, size)))
+    return sparse.csr_array((counts, (source, target)), shape=(size, size))
 
 
 def meetings(graph: Graph, first: int, second: int) -> pd.DataFrame:

@@ -147,7 +147,7 @@ def _date_order(tables: list[Table], roles: list[dict[str, str]], settings: Vess
     """Check that the times can be read. One order holds for all the files, so any of them may settle it."""
     open_tables = []
     for table, columns in zip(tables, roles, strict=True):
-        timing = {role: columns[role] for role in ("date", "time") if role in columns}
+        timing = {role: column for role, column in columns.items() if role in ("date", "time")}
         sample = _time_text(pl.DataFrame({role: table.sample[column].tolist() for role, column in timing.items()}))
         times.check_readable(sample.replace("", None), settings.time_format)
         if times.has_open_order(sample):

@@ -46,5 +46,5 @@ def link(
         report.note(f"{resting / total:.0%} of the encounters are between two vessels lying still.")
     if not often.any():
         report.note("No two vessels are linked. Try a larger radius or a longer window.")
-    edges = met.row[often], met.col[often], met.data[often]
-    return Graph.from_edges(ids, *edges, tracks=tracks, encounter_km=settings.radius_km, **parts, **report.parts())
+    parts |= {"tracks": tracks, "encounter_km": settings.radius_km} | report.parts()
+    return Graph.from_edges(ids, met.row[often], met.col[often], met.data[often], **parts)
