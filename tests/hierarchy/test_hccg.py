@@ -25,8 +25,9 @@ def scipy_distances(adjacency, kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("linkage", LINKAGES)
-def test_the_tree_is_that_of_pdist_and_linkage(build, kind, linkage):
-    graph = build(nx.powerlaw_cluster_graph(120, 3, 0.4, seed=1), spread=1)
+@pytest.mark.parametrize("links", [3, 20], ids=["sparse", "dense"])
+def test_the_tree_is_that_of_pdist_and_linkage(build, kind, linkage, links):
+    graph = build(nx.powerlaw_cluster_graph(120, links, 0.4, seed=1), spread=1)
     expected = hierarchy.linkage(scipy_distances(graph.adjacency, kind), linkage)
     merges = engine.coarsen(graph, jaccard=kind, linkage=linkage).merges
     np.testing.assert_allclose(hierarchy.cophenet(merges), hierarchy.cophenet(expected), atol=1e-12)
