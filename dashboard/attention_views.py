@@ -157,7 +157,7 @@ def _choose(result: Result) -> tuple[int | None, int | None, float | None]:
         layer = _numbered("layer", result.settings["layers"], "Last")
         head = _numbered("head", result.settings["heads"], "Mean of all")
         trained = result.settings["alpha"]
-        alpha = controls.slider_over(AttentionSettings, "alpha", trained)
+        alpha = controls.widget(AttentionSettings, "alpha", trained)
     return layer, head, None if alpha == trained else alpha
 
 

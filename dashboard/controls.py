@@ -1,4 +1,8 @@
-"""Widgets made from the engine's settings declarations. Their values last for the session, across pages."""
+"""Widgets made from the engine's settings declarations. Their values last for the session, across pages.
+
+The values are kept apart from the widgets. With Streamlit's own `persist_state`, a widget that two pages share reads
+as its default during the first run after a switch between them.
+"""
 
 import contextlib
 import inspect
@@ -14,46 +18,26 @@ from engine.settings import Settings, Spec, specs
 S = TypeVar("S", bound=Settings)
 
 
-def widget(settings: type[Settings], name: str, **overrides: Any) -> Any:
-    """Draw one setting's control and return its value. `overrides` go to the Streamlit widget."""
+def widget(settings: type[Settings], name: str, otherwise: float | None = None, **overrides: Any) -> Any:
+    """Draw one setting's control and return its value. `overrides` go to the Streamlit widget.
+
+    An optional setting shows `otherwise`, if that is given, until the user moves it.
+    """
     spec = specs(settings)[name]
     if spec.choices:
         return choice(settings, name, spec.choices, **overrides)
-    shared = _arguments(settings, name)
+    shared, may_be_empty = _bound(settings, name, otherwise), spec.optional and otherwise is None
     if spec.kind is bool:
         return st.toggle(**(shared | overrides))
-    if spec.optional:
+    if may_be_empty:
         shared |= {"value": None, "placeholder": "Automatic"}
     if spec.kind is str:
         return st.text_input(**(shared | overrides))
     for option, number in (("min_value", spec.low), ("max_value", spec.high), ("step", spec.step)):
         shared[option] = None if number is None else spec.kind(number)
     shared["format"] = "%g" if spec.kind is float else "%d"
-    control = st.slider if spec.step and not spec.optional else st.number_input
+    control = st.slider if spec.step and not may_be_empty else st.number_input
     return control(**(shared | overrides))
-
-
-def choice(settings: type[Settings], name: str, captions: Mapping[Any, str], **overrides: Any) -> Any:
-    """A list to choose from, for a setting whose choices depend on the data."""
-    return st.selectbox(
-        options=list(captions), format_func=captions.__getitem__, **_arguments(settings, name) | overrides
-    )
-
-
-def slider_over(settings: type[Settings], name: str, otherwise: float) -> float:
-    """A slider for an optional setting, which stands at `otherwise` until it is moved."""
-    spec, key = specs(settings)[name], f"{_key(settings, name)} slider"
-    st.session_state[key] = otherwise if value(settings, name) is None else value(settings, name)
-    low, high, step = (spec.kind(number) for number in (spec.low, spec.high, spec.step))
-    return st.slider(
-        spec.label,
-        low,
-        high,
-        step=step,
-        key=key,
-        help=spec.help,
-        on_change=lambda: write(settings, {name: st.session_state[key]}),
-    )
 
 
 def widgets(settings: type[Settings], *names: str) -> None:
@@ -62,9 +46,11 @@ def widgets(settings: type[Settings], *names: str) -> None:
         widget(settings, name)
 
 
-def read(settings: type[S]) -> S:
-    """The settings as the controls stand, on whichever pages they are."""
-    return settings(**{name: value(settings, name) for name in specs(settings)})
+def choice(settings: type[Settings], name: str, captions: Mapping[Any, str], **overrides: Any) -> Any:
+    """A list to choose from, for a setting whose choices may depend on the data."""
+    return st.selectbox(
+        **{"options": list(captions), "format_func": captions.get, **_bound(settings, name), **overrides}
+    )
 
 
 def tabs(settings: type[Settings], hidden: Collection[str] = ()) -> tuple[str, DeltaGenerator]:
@@ -78,57 +64,64 @@ def tabs(settings: type[Settings], hidden: Collection[str] = ()) -> tuple[str, D
     return view, drawn[list(names.values()).index(view)]
 
 
+def read(settings: type[S]) -> S:
+    """The settings as the controls stand, on whichever pages they are."""
+    return settings(**{name: value(settings, name) for name in specs(settings)})
+
+
 def value(settings: type[Settings], name: str) -> Any:
-    key = _key(settings, name)
-    return st.session_state[key] if key in st.session_state else _starting_value(key)
-
-
-def write(settings: type[Settings], values: Mapping[str, Any]) -> None:
-    """Move controls. Call it from a callback, or before they are drawn."""
-    for name, new in values.items():
-        st.session_state[_key(settings, name)] = specs(settings)[name].checked(new)
-
-
-def follow(link: Mapping[str, str]) -> None:
-    """Put every control where a link has it, or else at its default. Controls not met yet start there later."""
-    st.session_state["link"] = dict(link)
-    for key in _met():
-        st.session_state[key] = _starting_value(key)
-
-
-def as_link(classes: Iterable[type[Settings]] = (), values: Mapping[str, Any] | None = None) -> dict[str, str]:
-    """The controls that are off their defaults, with `values` in place of those of `classes`. Free text is left out."""
-    chosen = {key: st.session_state[key] for key in _met() if key in st.session_state}
-    if values:
-        chosen |= {_key(settings, name): values[name] for settings in classes for name in specs(settings)}
-    link = {key: text for key, text in st.session_state.get("link", {}).items() if key not in chosen}
-    for key, now in chosen.items():
-        spec = _met()[key]
-        if now != spec.default and (spec.kind is not str or spec.choices):
-            link[key] = str(now).lower() if now is None or spec.kind is bool else str(now)
-    return link
-
-
-def _arguments(settings: type[Settings], name: str) -> dict[str, Any]:
-    spec, key = specs(settings)[name], _key(settings, name)
-    st.session_state.setdefault(key, value(settings, name))
-    return {"label": spec.label, "help": spec.help, "key": key, "persist_state": "session"}
-
-
-def _starting_value(key: str) -> Any:
-    spec = _met()[key]
+    key, spec = _key(settings, name), specs(settings)[name]
+    if key in _chosen():
+        return _chosen()[key][1]
     with contextlib.suppress(KeyError, InputError):  # a link's bad value gives way to the default
         return spec.parsed(st.session_state["link"][key])
     return spec.default
 
 
-def _met() -> dict[str, Spec]:
+def write(settings: type[Settings], values: Mapping[str, Any]) -> None:
+    """Move controls. Call it from a callback, or before they are drawn."""
+    for name, new in values.items():
+        spec = specs(settings)[name]
+        _chosen()[_key(settings, name)] = spec, spec.checked(new)
+
+
+def follow(link: Mapping[str, str]) -> None:
+    """Put every control where a link has it, or else at its default."""
+    st.session_state["link"] = dict(link)
+    _chosen().clear()
+
+
+def as_link(classes: Iterable[type[Settings]] = (), values: Mapping[str, Any] | None = None) -> dict[str, str]:
+    """The controls that are off their defaults, with `values` in place of those of `classes`. Free text is left out."""
+    chosen = dict(_chosen())
+    if values:
+        chosen |= {_key(one, name): (spec, values[name]) for one in classes for name, spec in specs(one).items()}
+    link = {key: text for key, text in st.session_state.get("link", {}).items() if key not in chosen}
+    for key, (spec, now) in chosen.items():
+        if now != spec.default and (spec.kind is not str or spec.choices):
+            link[key] = str(now).lower() if now is None or spec.kind is bool else str(now)
+    return link
+
+
+def _bound(settings: type[Settings], name: str, otherwise: float | None = None) -> dict[str, Any]:
+    """A widget's arguments, which tie it to the setting."""
+    spec, now = specs(settings)[name], value(settings, name)
+    key, shown = f"{_key(settings, name)} on {st.session_state.get('page')}", otherwise if now is None else now
+    if key not in st.session_state or st.session_state[key] != shown:
+        st.session_state[key] = shown
+    return {
+        "label": spec.label,
+        "help": spec.help,
+        "key": key,
+        "on_change": lambda: write(settings, {name: st.session_state[key]}),
+    }
+
+
+def _chosen() -> dict[str, tuple[Spec, Any]]:
     return st.session_state.setdefault("controls", {})
 
 
 def _key(settings: type[Settings], name: str) -> str:
     """Named for the class that declares the setting, so that classes which inherit it share one control."""
     owner = next(base for base in settings.__mro__ if name in inspect.get_annotations(base))
-    key = f"{owner.__name__.removesuffix('Settings').lower()}.{name}"
-    _met()[key] = specs(settings)[name]
-    return key
+    return f"{owner.__name__.removesuffix('Settings').lower()}.{name}"

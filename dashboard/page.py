@@ -28,6 +28,7 @@ def start(name: str, lead: str) -> None:
     """The first call of every page. `lead` is one sentence under the title."""
     st.set_page_config(f"{name} · Shoal", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=220)
     hosting.require_access()
+    st.session_state["page"] = name
     workers.pool()  # starts warming up while the first page is read
     work.collect()
     st.html(ASSETS / "style.css")

@@ -10,6 +10,7 @@ from engine import palette
 from engine.cache import size_in_bytes
 from engine.graph import Graph
 from engine.result import Result
+from engine.scores import renumbered
 
 MOST_RUNS = 20
 
@@ -66,6 +67,15 @@ def cluster_colouring() -> palette.Colouring | None:
     """The current graph's nodes by cluster, with the user's names, if it has been clustered."""
     current = result()
     return palette.by_cluster(current) if current and is_current(current.graph) else None
+
+
+def colour_numbers(clusters: np.ndarray) -> np.ndarray:
+    """For other clusters of the current graph: each node's place in the palette, as like the shown run's as can be."""
+    current = result()
+    if current is None or not is_current(current.graph):
+        return clusters
+    shown = np.array(current.colour_numbers or range(current.k))[current.clusters.clip(0, current.k - 1)]
+    return renumbered(clusters, np.where(current.is_main, shown, -1))
 
 
 def selection(of: Graph | None = None) -> np.ndarray:

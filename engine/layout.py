@@ -14,7 +14,8 @@ from engine.numerics.weights import rescaled, with_values
 MOST_NODES = 3_000
 SAMPLE = 1_500  # of a graph with more
 MOST_EDGES = 6_000
-PULLS = 8  # how many of its edges place a node of a dense graph
+PULLS = 8  # how many of its edges place a node
+NUDGES = 30
 ASPECT = 1.3
 
 
@@ -39,9 +40,9 @@ def drawing(adjacency: sparse.csr_array) -> Drawing:
     nodes = sample(n_nodes, SAMPLE if n_nodes > MOST_NODES else n_nodes)
     shown = induced(weights, nodes)
     if n_nodes > MOST_NODES:
-        pulls = _nearest_neighbours(_diffused(weights)[nodes])
+        pulls = _nearest_neighbours(_diffused(weights)[nodes])  # a sample keeps too few edges to go by
     else:
-        pulls = _strongest(shown, PULLS) if n_edges > MOST_EDGES else shown
+        pulls = _strongest(_by_likeness(shown), PULLS)
     if shown.nnz // 2 > MOST_EDGES:
         shown = _strongest(shown, max(1, min(PULLS, MOST_EDGES // len(nodes))))
     note = ""
@@ -86,19 +87,29 @@ def _strongest(weights: sparse.csr_array, each: int) -> sparse.csr_array:
     return sparse.csr_array(weights * ((chosen + chosen.T) > 0)).sorted_indices()
 
 
-def _diffused(weights: sparse.csr_array) -> np.ndarray:
-    """A sample keeps few edges. Random values smoothed over the whole graph still say which of its nodes are close."""
+def _diffused(weights: sparse.csr_array, steps: int = 12) -> np.ndarray:
+    """Random values smoothed over the graph, as unit rows: nodes with like surroundings end up close."""
     values = np.random.default_rng(0).standard_normal((weights.shape[0], 12), dtype=np.float32)
     strengths = weights.sum(axis=1).astype(np.float32)[:, None] + np.float32(1e-6)
-    for _ in range(12):
+    for _ in range(steps):
         values = 0.1 * values + weights @ values / strengths
     values -= np.median(values, axis=0)
     return values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-30)
 
 
+def _by_likeness(weights: sparse.csr_array) -> sparse.csr_array:
+    """Edges pull harder between nodes with like surroundings, or a well-mixed graph would be drawn as a ball."""
+    points, rows = _diffused(weights, steps=5), entry_rows(weights)
+    cosines = sum(column[rows] * column[weights.indices] for column in points.T)
+    return with_values(weights, weights.data * (0.03 + ((1 + cosines) / 2) ** 5))
+
+
 def _nearest_neighbours(points: np.ndarray) -> sparse.csr_array:
-    nearest, size = KDTree(points).query(points, PULLS)[1].ravel(), len(points)
-    pulls = sparse.csr_array((np.ones(len(nearest)), (np.repeat(np.arange(size), PULLS), nearest)), (size, size))
+    """With one faint pull at random for each point, which keeps the groups in one picture."""
+    size = len(points)
+    others = np.c_[KDTree(points).query(points, PULLS)[1], np.random.default_rng(0).permutation(size)]
+    strengths = np.tile([*[1] * PULLS, 0.01], size)
+    pulls = sparse.csr_array((strengths, (np.repeat(np.arange(size), PULLS + 1), others.ravel())), (size, size))
     return pulls + pulls.T
 
 
@@ -126,11 +137,24 @@ def _forces(pulls: sparse.csr_array) -> np.ndarray:
     size, (source, target, weight) = pulls.shape[0], edges_of(pulls)
     with seeded(0):
         placed = igraph_of(size, source, target).layout_fruchterman_reingold(
-            np.sqrt(weight / weight.mean()).tolist(), niter=int(np.clip(4e8 // size**2, 100, 500)), grid=False
+            ((weight / weight.mean()) ** 0.6).tolist(), niter=int(np.clip(4e8 // size**2, 100, 500)), grid=False
         )
     xy = np.array(placed.coords)
     xy -= xy.mean(0)
     radii = np.linalg.norm(xy, axis=1, keepdims=True) + 1e-9
     rim = np.quantile(radii, 0.95)  # a few stragglers would otherwise shrink everything else
     xy *= np.where(radii > rim, (rim + 0.15 * rim * np.tanh((radii - rim) / rim * 4)) / radii, 1)
+    return _unstacked(xy / np.abs(xy).max())
+
+
+def _unstacked(xy: np.ndarray) -> np.ndarray:
+    """Nudge apart the nodes that would hide each other."""
+    room = min(0.85 / np.sqrt(len(xy)), 0.11)
+    for _ in range(NUDGES):
+        one, other = KDTree(xy).query_pairs(room, output_type="ndarray").T
+        apart = xy[one] - xy[other]
+        gaps = np.linalg.norm(apart, axis=1, keepdims=True) + 1e-9
+        push = np.zeros_like(xy)
+        np.add.at(push, np.r_[one, other], np.vstack([apart, -apart]) * np.tile((room - gaps) / gaps / 2, (2, 1)))
+        xy = xy + push.clip(-room / 2, room / 2)
     return xy / np.abs(xy).max()

@@ -89,11 +89,11 @@ def colours_following(result: Result, before: Result) -> tuple[int, ...]:
     return tuple(numbers[cluster] if cluster in numbers else next(free) for cluster in range(result.k))
 
 
-def by_number(clusters: np.ndarray, numbers: np.ndarray | None = None) -> Colouring:
-    """For bare cluster numbers: the largest get a colour each, the one of their `numbers` if those are given."""
+def by_number(clusters: np.ndarray, numbers: np.ndarray) -> Colouring:
+    """For bare cluster numbers: the largest get a colour each, from their nodes' `numbers` in the palette."""
     largest = pd.Series(clusters[clusters >= 0]).value_counts().index[: len(COLOURS)].sort_values()
     groups = largest.get_indexer(clusters)
-    shades = [colour(cluster if numbers is None else numbers[np.argmax(clusters == cluster)]) for cluster in largest]
+    shades = [colour(numbers[np.argmax(clusters == cluster)]) for cluster in largest]
     return Colouring(
         "Cluster",
         np.where(groups < 0, len(largest), groups),

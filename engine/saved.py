@@ -131,12 +131,9 @@ def _check(result: Result) -> None:
     _require(np.array_equal(np.unique(result.clusters[result.is_main]), np.arange(result.k)))
     _require(len(result.colour_numbers) in (0, result.k) and all(np.isreal(value) for value in result.scores.values()))
     if result.model:
-        nodes, width = result.model["features"].shape
-        _require(
-            nodes == graph.n_nodes
-            and width % 32 == 0
-            and result.model["trusted_weights"].shape == (graph.adjacency.nnz,)
-        )
+        inputs = result.model["features"], result.model["attributes"]
+        _require(all(len(part) == graph.n_nodes and part.shape[1] % 32 == 0 for part in inputs))
+        _require(result.model["trusted_weights"].shape == (graph.adjacency.nnz,))
         _require(all(array.dtype == np.float32 for array in result.model.values()))
 
 

@@ -53,13 +53,11 @@ def _flows(comparison: Comparison) -> None:
         right = comparison.clusters[
             st.selectbox("To", names, 1, help="The clusters on the right, coloured like their best matches.")
         ]
-    matched = renumbered(right, left)
-    chart.show(
-        evidence.flows(palette.by_number(left), palette.by_number(right, matched)),
-        "flows",
-        "Nodes from one clustering to another",
-    )
-    moved = (matched != left).nonzero()[0]
+    numbers = session.colour_numbers(left)
+    matched = renumbered(right, numbers)
+    figure = evidence.flows(palette.by_number(left, numbers), palette.by_number(right, matched))
+    chart.show(figure, "flows", "Nodes from one clustering to another")
+    moved = (matched != numbers).nonzero()[0]
     st.button(
         f"Select the {len(moved):,} nodes that moved", on_click=session.select, args=(moved,), disabled=not len(moved)
     )

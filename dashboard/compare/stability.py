@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 import engine
-from dashboard import runs, views
+from dashboard import runs, session, views
 from dashboard.compare import shared
 from engine import palette
 from engine.graph import Graph
@@ -18,21 +18,23 @@ def show(graph: Graph) -> None:
     if not (stability := outcome()):
         st.caption("Runs the Train page's method with several seeds, and lets the runs vote on each node.")
         return
-    nodes = stability.nodes
+    nodes, consensus = stability.nodes, stability.nodes["cluster"].to_numpy()
     with st.container(horizontal=True):
         st.metric(
             "Agreement",
             f"{stability.agreement:.2f}",
             help="The mean ARI between two seeds. 1 is the same clusters every time.",
         )
-        st.metric("Nodes that never move", f"{(nodes['agreement'] == 1).mean():.0%}")
+        st.metric("Nodes that move", f"{(nodes['agreement'] < 1).sum():,} of {len(nodes):,}")
         for name in ("ami", "modularity"):
             if name in stability.scores:
                 st.metric(f"Consensus: {views.CAPTIONS[name][0]}", f"{stability.scores[name]:.2f}")
     picture, listing = st.columns([3, 2])
     with picture:
         restless = np.flatnonzero(nodes["agreement"] < 1)
-        views.coloured_network(graph, palette.by_number(nodes["cluster"].to_numpy()), "consensus", stressed=restless)
+        views.coloured_network(
+            graph, palette.by_number(consensus, session.colour_numbers(consensus)), "consensus", stressed=restless
+        )
         st.caption("The consensus. Nodes on which the seeds disagree are drawn large.")
     with listing:
         views.node_table(

@@ -6,9 +6,10 @@ import plotly.graph_objects as go
 
 from dashboard.figures import style
 from engine.method import Contraction
-from engine.palette import ACCENT, FAINT, WARNING, Colouring
+from engine.palette import ACCENT, FAINT, NEUTRAL, WARNING, Colouring
 
 CURVE_POINTS = 400
+SMOOTHING = 9  # epochs
 
 
 def roles(contraction: Contraction) -> Colouring:
@@ -38,26 +39,24 @@ def importance_curve(contraction: Contraction) -> go.Figure:
 
 
 def losses(history: pd.DataFrame) -> go.Figure:
-    """The losses on the left, and on the right the soft modularity that η rewards."""
+    """The losses on the left, and on the right the soft modularity that η rewards.
+
+    Each epoch draws its own samples and input noise, so a running mean lies over the epochs' own values.
+    """
     lines = {
-        "loss": ("Total loss", {"color": ACCENT, "width": 3}, ""),
-        "contrastive": ("Contrastive loss", {"color": ACCENT, "dash": "dot", "width": 1.5}, ""),
-        "modularity": ("Soft modularity", {"color": WARNING, "width": 3}, "2"),
+        "loss": ("Total loss", ACCENT, ""),
+        "contrastive": ("Contrastive loss", NEUTRAL, ""),
+        "modularity": ("Soft modularity", WARNING, "2"),
     }
-    traces = [
-        go.Scatter(
-            x=history["epoch"],
-            y=history[column],
-            name=name,
-            mode="lines",
-            line=line,
-            xaxis=f"x{side}",
-            yaxis=f"y{side}",
+    right = {"domain": [0.57, 1], "anchor": "y2", "title": {"text": "Epoch"}}
+    figure = style.figure(height=280, x="Epoch", xaxis_domain=[0, 0.46], xaxis2=right, yaxis2={"anchor": "x2"})
+    means = history.rolling(SMOOTHING, min_periods=1, center=True).mean()
+    for column in (column for column in lines if column in history):
+        name, colour, side = lines[column]
+        shared = {"x": history["epoch"], "name": name, "legendgroup": name, "xaxis": f"x{side}", "yaxis": f"y{side}"}
+        dots = {"color": colour, "size": 4, "opacity": 0.4}
+        figure.add_scatter(y=history[column], mode="markers", marker=dots, showlegend=False, **shared)
+        figure.add_scatter(
+            y=means[column], mode="lines", line={"color": colour, "width": 3}, hoverinfo="skip", **shared
         )
-        for column, (name, line, side) in lines.items()
-        if column in history
-    ]
-    return style.figure(
-        traces, height=280, x="Epoch", xaxis_domain=[0, 0.47],
-        xaxis2={"domain": [0.55, 1], "anchor": "y2", "title": {"text": "Epoch"}}, yaxis2={"anchor": "x2"},
-    )  # fmt: skip
+    return figure

@@ -11,6 +11,7 @@ from engine.progress import Progress, silent
 
 MOST_EIGENVECTORS = 128
 BEYOND_K = 0.5  # the weight of eigenvectors past the K-th, which hold more noise than clusters
+DEVIATIONS = 3
 HALF_TRUSTED = 0.05  # the autocorrelation at which an attribute gets half its full weight
 
 
@@ -30,12 +31,17 @@ def spectral_features(
 
 
 def attribute_features(attributes: pd.DataFrame, weights: sparse.csr_array) -> np.ndarray:
-    """(nodes, 32) from numeric columns. A column counts only as far as neighbours agree on it (Moran's I)."""
+    """(nodes, 32) from numeric columns, or (nodes, 0) if none tells anything about the graph.
+
+    A column counts only as far as neighbours agree on it (Moran's I) beyond chance.
+    """
     columns = attributes.astype(float).replace([np.inf, -np.inf], np.nan)
     standard = ((columns - columns.mean()) / columns.std()).fillna(0).clip(-4, 4).to_numpy()
-    agreement = np.maximum((standard * (weights @ standard)).sum(0) / weights.sum(), 0)
-    trust = agreement / (agreement + HALF_TRUSTED)
-    scaled = standard * trust / max(1, np.linalg.norm(trust))
+    chance = np.sqrt(2 * np.square(weights.data).sum()) / weights.sum()
+    agreement = (standard * (weights @ standard)).sum(0) / weights.sum() - DEVIATIONS * chance
+    telling = agreement > 0
+    trust = agreement[telling] / (agreement[telling] + HALF_TRUSTED)
+    scaled = standard[:, telling] * trust / max(1, np.linalg.norm(trust))
     if scaled.shape[1] > VALUE_BLOCK:
         scaled = scaled @ np.linalg.eigh(scaled.T @ scaled).eigenvectors[:, -VALUE_BLOCK:]
     return _padded(scaled)

@@ -47,7 +47,7 @@ def _fit(problem: Problem, settings: CeeGCNSettings, device: torch.device, progr
         settings.fuzziness,
         random,
         BlockModel(Sparse.of(problem.within(trusted), device)) if settings.last_pass else None,
-        anchored=settings.use_attributes and problem.attributes is not None,
+        anchored=network.attributes.numel() > 0,
         progress=portion(progress, 0.9, 1),
     )
     memberships = problem.spread(shares.cpu().numpy())
@@ -71,12 +71,13 @@ def _untrained_network(problem: Problem, settings: CeeGCNSettings, device: torch
     weights = problem.within(rescaled(problem.adjacency, settings.weights))
     if settings.features == "ids":
         width = features.width_for(problem.k)
-        columns = torch.randn(len(problem.main), width, generator=random).numpy() / width**0.5
+        columns = torch.randn(len(problem.main), width, generator=random, device="cpu").numpy() / width**0.5
     else:
         columns = features.spectral_features(weights, problem.k, device, progress)
+    attributes = np.empty((len(columns), 0), np.float32)
     if settings.use_attributes and problem.attributes is not None:
-        columns = np.hstack([columns, features.attribute_features(problem.attributes, weights)])
-    return Network(problem.spread(columns), settings, random).to(device)
+        attributes = features.attribute_features(problem.attributes, weights)
+    return Network(problem.spread(columns), problem.spread(attributes), settings, random).to(device)
 
 
 def _unlikeness(points: torch.Tensor, edges: Edges, at_once: int = 2**16) -> np.ndarray:

@@ -80,7 +80,7 @@ def _inference(result: Result) -> Inference:
     if result.model is None:
         raise InputError("Only CeeGCN has attention.")
     settings = CeeGCNSettings(**{name: result.settings[name] for name in specs(CeeGCNSettings)})
-    network = Network(result.model["features"], settings, torch.Generator())
+    network = Network(result.model["features"], result.model["attributes"], settings, torch.Generator())
     network.load_state_dict({name: torch.tensor(result.model[name]) for name in network.state_dict()})
     weights = with_values(result.graph.adjacency, result.model["trusted_weights"])
     return Inference(network, weights, result.is_main, settings)

@@ -95,17 +95,27 @@ class VanillaLayer(nn.Module):
 
 
 class Network(nn.Module):
-    features: torch.Tensor
+    """Built on the CPU, so that a seed starts it alike on every device. `attributes` may have no columns."""
 
-    def __init__(self, features: np.ndarray, settings: CeeGCNSettings, random: torch.Generator) -> None:
+    features: torch.Tensor
+    attributes: torch.Tensor
+
+    def __init__(
+        self, features: np.ndarray, attributes: np.ndarray, settings: CeeGCNSettings, random: torch.Generator
+    ) -> None:
         super().__init__()
-        if settings.features == "ids":
-            self.features = nn.Parameter(torch.tensor(features))
-        else:
-            self.register_buffer("features", torch.tensor(features))
-        kind = VanillaLayer if settings.scoring == "gat" else Layer
-        self.layers = nn.ModuleList(kind(features.shape[1], settings, random) for _ in range(settings.layers))
+        with torch.device("cpu"):
+            if settings.features == "ids":
+                self.features = nn.Parameter(torch.tensor(features))
+            else:
+                self.register_buffer("features", torch.tensor(features))
+            self.register_buffer("attributes", torch.tensor(attributes))
+            kind, width = VanillaLayer if settings.scoring == "gat" else Layer, features.shape[1] + attributes.shape[1]
+            self.layers = nn.ModuleList(kind(width, settings, random) for _ in range(settings.layers))
         self.centring = settings.scoring != "dot"
+
+    def inputs(self) -> torch.Tensor:
+        return torch.cat([self.features, self.attributes], 1) if self.attributes.numel() else self.features
 
     def forward(
         self, h: torch.Tensor, hoods: Neighbourhoods, main: torch.Tensor | None = None, depth: int | None = None

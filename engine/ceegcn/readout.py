@@ -22,10 +22,12 @@ def memberships(
     anchored: bool = False,
     progress: Progress = silent,
 ) -> torch.Tensor:
-    """(nodes, K). With no `model` there is no last pass. `anchored` keeps the embedding's say during it."""
+    """(nodes, K). With no `model` there is no last pass. `anchored` keeps the embedding's say during it, and in the choice of run."""
     progress(Step(0, "Assigning clusters"))
     found = fuzzy.fit(points, components, k, fuzziness, runs, random)
-    best = found.cost.argsort(stable=True)[: max(1, MOST_MEMBERSHIPS // (len(points) * k)) if model else 1]
+    best = found.cost.argsort(stable=True)[
+        : max(1, MOST_MEMBERSHIPS // (len(points) * k)) if model and not anchored else 1
+    ]
     barred = fuzzy.outside(found.homes[best], components)
     logs = fuzzy.log_memberships(points, found.centres[best], fuzziness, barred).permute(2, 0, 1).contiguous()
     candidates = logs.clamp_min(-40).exp()

@@ -83,7 +83,7 @@ class _Objective:
         self.centres: torch.Tensor | None = None
 
     def __call__(self) -> tuple[torch.Tensor, torch.Tensor]:
-        features = self.network.features.index_select(0, self.kept)
+        features = self.network.inputs().index_select(0, self.kept)
         noise = torch.randn(features.shape, generator=self.random, device=features.device)
         output = self.network(
             features.add(noise, alpha=self.settings.input_noise / features.shape[1] ** 0.5), self.hoods

@@ -43,8 +43,8 @@ def log_odds_real(weights: sparse.csr_array, epochs: int, seed: int) -> np.ndarr
 
 def _train(evidence: torch.Tensor, epochs: int) -> tuple[np.ndarray, float]:
     """The first half of `evidence` is of edges. Returns the log-odds as a line."""
-    slopes, offset, noise = (torch.zeros(size, requires_grad=True) for size in (evidence.shape[1], 1, 1))
-    linked = (torch.arange(len(evidence)) < len(evidence) / 2).float()
+    slopes, offset, noise = (evidence.new_zeros(size, requires_grad=True) for size in (evidence.shape[1], 1, 1))
+    linked = (torch.arange(len(evidence), device="cpu") < len(evidence) / 2).float()
     optimiser = torch.optim.Adam([slopes, offset, noise], LEARNING_RATE, betas=(0.8, 0.99), fused=True)
 
     def log_noise_share() -> torch.Tensor:
@@ -67,7 +67,7 @@ def _evidence(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray, 
     """(pairs, 4). A pair's own edge is left out of its degrees, or it would give the answer away."""
     shared, flow = overlap(weights, first, second)
     usual_flow = weights.sum() / weights.shape[0] ** 2
-    log_degrees = np.log1p(np.diff(weights.indptr) - linked).astype(np.float32)
+    log_degrees = np.log1p(np.maximum(np.diff(weights.indptr) - linked, 0)).astype(np.float32)
     ends = log_degrees[first], log_degrees[second]
     return np.stack(
         [np.log1p(flow / usual_flow), shared > 0, np.minimum(*ends), np.maximum(*ends)], 1, dtype=np.float32

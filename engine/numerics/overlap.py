@@ -8,6 +8,8 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from engine.numerics.weights import with_values
+
 MOST_SCANNED = 512  # of a longer neighbour list an even sample is read, so that dense graphs do not cost nodes³
 PAIRS_PER_THREAD = 20_000
 
@@ -34,7 +36,8 @@ def overlap(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) ->
 
 
 def jaccard(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    degrees, shared = np.diff(weights.indptr), overlap(weights, first, second).shared
+    links = with_values(weights, np.ones(weights.nnz, np.float32))
+    degrees, shared = np.diff(weights.indptr), overlap(links, first, second).shared
     return shared / (degrees[first] + degrees[second] - shared)
 
 

@@ -1,0 +1,157 @@
+"""Attention and training against PyG's GATConv, with peak memory: `python -m benchmarks.speed [--device cuda]`.
+
+Every figure comes from a process of its own. GATConv and the plain path need about 20 GB on the largest graphs.
+"""
+
+import argparse
+import concurrent.futures
+import contextlib
+import functools
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any
+from unittest import mock
+
+import numpy as np
+import psutil
+import torch
+
+import engine
+from benchmarks.harness import DATA, best_seconds, in_fresh_process, peak_bytes, print_header, print_row
+from engine import cache, warm_up
+from engine.ceegcn import attention, model
+from engine.ceegcn.settings import CeeGCNSettings
+from engine.graph import Graph
+
+WIDTH, HEADS, LAYERS, EPOCHS = 32, 8, 3, 50
+
+
+def planted(nodes: int, degree: int) -> Graph:
+    return engine.example_graph("planted", nodes=nodes, degree=degree, clusters=10)
+
+
+def skewed() -> Graph:
+    """Degrees follow a power law, with hubs of over ten thousand neighbours."""
+    random, nodes = np.random.default_rng(0), 50_000
+    appeal = np.arange(1, nodes + 1) ** -0.8
+    source, target = random.choice(nodes, (2, 550_000), p=appeal / appeal.sum())
+    return Graph.from_edges([str(node) for node in range(nodes)], source, target, np.ones(len(source)))
+
+
+GRAPHS: dict[str, tuple[Callable[[], Graph], int]] = {
+    "ML100K": (lambda: engine.build_movielens_graph(DATA / "movielens" / "ml-100k"), 9),
+    "Dense: simulated vessels": (lambda: engine.example_graph("vessels"), 4),
+    "Skewed: 50,000 nodes": (skewed, 10),
+    "10,000 nodes, 0.2M edges": (functools.partial(planted, 10_000, 40), 10),
+    "100,000 nodes, 2M edges": (functools.partial(planted, 100_000, 40), 10),
+    "100,000 nodes, 1M edges": (functools.partial(planted, 100_000, 20), 10),
+    "1M nodes, 10M edges": (functools.partial(planted, 1_000_000, 20), 10),
+}
+LAYER_GRAPHS = ("ML100K", "Dense: simulated vessels", "Skewed: 50,000 nodes", "100,000 nodes, 2M edges")
+
+
+def timed(work: Callable[[], Any], device: str, repeats: int) -> float:
+    return best_seconds(lambda: (work(), torch.cuda.synchronize() if device == "cuda" else None), repeats)
+
+
+def peak(device: str) -> int:
+    return torch.cuda.max_memory_allocated() if device == "cuda" else peak_bytes()
+
+
+def layer_step(graph: Graph, kind: str, device: str, layers: int = 1) -> Callable[[], None]:
+    """Forward and backward through whole layers: projections, attention and the mixing of heads."""
+    looped = model.with_self_loops(graph.adjacency, "max")
+    hoods, random = model.neighbourhoods(looped, "log", torch.device(device)), torch.Generator().manual_seed(0)
+    features = torch.randn(graph.n_nodes, WIDTH, generator=random).to(device).requires_grad_()
+    if kind == "GATConv":
+        from torch_geometric.nn import GATConv
+
+        convolutions = torch.nn.ModuleList(
+            GATConv(WIDTH, WIDTH, HEADS, concat=False, add_self_loops=False) for _ in range(layers)
+        )
+        links = torch.stack([hoods.columns.long(), hoods.rows])
+        stages = [functools.partial(convolution, edge_index=links) for convolution in convolutions.to(device)]
+    else:
+        layer = model.Layer(WIDTH, CeeGCNSettings(), random).to(device)
+        stages = [lambda h: layer(model.centred_unit(h), hoods).embedding]
+
+    def step() -> None:
+        with (
+            mock.patch.object(attention, "default_path", lambda _: "plain")
+            if kind == "plain"
+            else contextlib.nullcontext()
+        ):
+            functools.reduce(lambda h, stage: stage(h), stages, features).square().mean().backward()
+
+    return step
+
+
+def one_layer(graph: Graph, kind: str, device: str) -> tuple[float, int]:
+    """Seconds, and the memory that the step takes beyond the graph and the libraries."""
+    layer_step(engine.example_graph("karate"), kind, device)()
+    step = layer_step(graph, kind, device)
+    before = torch.cuda.memory_allocated() if device == "cuda" else psutil.Process().memory_info().rss
+    first, used = timed(step, device, 1), peak(device) - before
+    return (first if first > 5 else timed(step, device, int(np.clip(2 / first, 2, 50)))), used
+
+
+def whole_run(graph: Graph, k: int, device: str) -> tuple[float, int, float | None]:
+    """Warm, but with nothing reused."""
+    warm_up.clustering()
+    seconds: list[float] = []
+    while sum(seconds) < 3:
+        cache.clear()
+        found: list[Any] = []
+        seconds.append(timed(lambda found=found: found.append(engine.cluster(graph, k, device=device)), device, 1))  # type: ignore[misc]
+    return min(seconds), peak(device), found[0].scores.get("ami")
+
+
+def gat_training(graph: Graph, device: str) -> float:
+    """Fifty epochs, reckoned from the quickest of five."""
+    return EPOCHS * timed(layer_step(graph, "GATConv", device, LAYERS), device, 5)
+
+
+def attempt(function: Callable[..., Any], *args: Any) -> Any:
+    try:
+        return in_fresh_process(function, *args)
+    except (concurrent.futures.BrokenExecutor, torch.OutOfMemoryError):
+        return None
+
+
+def layer_table(graphs: dict[str, Graph], device: str) -> None:
+    print_header("One layer, forward and backward", "Shoal", "GATConv", "Plain path", "Memory: Shoal", "GATConv")
+    for name in (name for name in graphs if name in LAYER_GRAPHS):
+        ours, gat, plain = (attempt(one_layer, graphs[name], kind, device) for kind in ("fused", "GATConv", "plain"))
+        peers = [
+            f"{peer[0] * 1e3:,.0f} ms ({peer[0] / ours[0]:.0f}×)" if peer else "out of memory" for peer in (gat, plain)
+        ]
+        memory = f"{gat[1] / 1e6:,.0f} MB ({gat[1] / max(ours[1], 1):.0f}×)" if gat else ""
+        print_row([name, f"{ours[0] * 1e3:,.1f} ms", *peers, f"{ours[1] / 1e6:,.0f} MB", memory])
+
+
+def run_table(graphs: dict[str, Graph], device: str) -> None:
+    print_header("Whole `engine.cluster`", "Shoal", "Peak memory", "AMI", "50 epochs of GATConv")
+    for name, graph in graphs.items():
+        seconds, memory, ami = in_fresh_process(whole_run, graph, GRAPHS[name][1], device)
+        gat = attempt(gat_training, graph, device) if graph.n_edges < 300_000 else None
+        peer = f"{gat:,.1f} s ({gat / seconds:.0f}×)" if gat else "not run"
+        print_row([name, f"{seconds:.2f} s", f"{memory / 1e9:.2f} GB", "" if ami is None else f"{ami:.2f}", peer])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--only", nargs="+", default=[""], help="Only the graphs whose names hold one of these.")
+    parser.add_argument("--table", choices=["layer", "run"], help="Only one of the tables.")
+    arguments = parser.parse_args()
+    graphs = {name: make() for name, (make, _) in GRAPHS.items() if any(part in name for part in arguments.only)}
+    for name, table in (("layer", layer_table), ("run", run_table)):
+        if arguments.table in (None, name):
+            table(graphs, arguments.device)
+    importing = best_seconds(lambda: subprocess.run([sys.executable, "-c", "import engine"], check=True))
+    print(f"\nStarting Python and `import engine`: {importing:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
