@@ -192,7 +192,8 @@ def _answer(upload: Upload, name: str, label: str, help: str, options: Mapping[A
 
 
 def _wish(settings: type[Settings], name: str) -> None:
-    controls.widget(settings, name, **({"placeholder": "No limit"} if specs(settings)[name].optional else {}))
+    unset: dict[str, Any] = {"placeholder": "No limit"} if specs(settings)[name].optional else {}
+    controls.widget(settings, name, **unset)
 
 
 def _preset() -> None:

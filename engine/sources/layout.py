@@ -12,7 +12,7 @@ from engine.sources.settings import SEPARATORS
 from engine.sources.values import NUMBER, mostly_numbers
 
 COMMENT = r"^(?:[#%]+(?:\s|$)|%%|```)"  # "#python" is a node
-SAMPLE_ROWS = 1_000
+SAMPLE_ROWS = 200
 HEADER_WITHIN = 40
 
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
@@ -30,7 +30,7 @@ def find(text: str, separator: str | None, header: bool | None) -> Layout:
     lines = text.split("\n")[:SAMPLE_ROWS]
     if header is None and lines[0].strip().lower() in names.TELLING:  # a table of one column
         separator, header = separator or ",", True
-    separator = separator or _separator(lines[:100])
+    separator = separator or _separator(lines[:60])
     rows = _rows(lines, separator)
     body = [row for row in rows if not re.match(COMMENT, row[1][0])]
     named = _named(rows, separator) if header is not False else None
@@ -112,7 +112,7 @@ def _without_titles(rows: list[Row]) -> list[Row]:
     """Lines above the table have a lone cell, or stand apart from it with another number of cells."""
     width = _width([cells for _, cells in rows])
     for place, ((number, cells), (following, _)) in enumerate(itertools.pairwise(rows[:HEADER_WITHIN])):
-        if len(cells) == width and sum(map(bool, cells)) > 1:
+        if len(cells) == width and sum(map(bool, cells)) >= min(width, 2):
             break
         if following > number + 1 and not any(cells[0] in later for _, later in rows[place + 1 :]):
             return _without_titles(rows[place + 1 :])

@@ -95,7 +95,7 @@ def _read_ratings(table: Table, settings: MovieLensSettings, report: Report, pro
             if cells.null_count():
                 where = describe(rows.row(cells.is_null().arg_true()[0], named=True))
                 raise InputError(f"In {table.name}, the {role} is missing or cannot be read in {where}.")
-        parts.append([cells.shrink_dtype().to_numpy() for cells in parsed.values()])
+        parts.append([(cells if role == "time" else cells.shrink_dtype()).to_numpy() for role, cells in parsed.items()])
     return [np.concatenate(column) for column in zip(*parts, strict=True)]
 
 

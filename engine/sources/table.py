@@ -27,10 +27,13 @@ _NETWORKX_DATA = re.compile(rb" \{(?:.*'weight':( )(?:np\.\w+\()?([^,})]+))?.*\}
 
 
 class Table:
-    """`columns` are distinct names, and `sample` holds the first rows as text."""
+    """`columns` are distinct names, and `sample` holds the first rows as text.
 
-    def __init__(self, file: File, settings: TableSettings) -> None:
-        self.file, self.name = file, file.name
+    A row with too many cells is refused, unless no more than `garbled_share` of the rows around it are so.
+    """
+
+    def __init__(self, file: File, settings: TableSettings, garbled_share: float = 0) -> None:
+        self.file, self.name, self.garbled_share = file, file.name, garbled_share
         self._networkx = bool(_NETWORKX_LINE.match(file.head))
         if not file.head.endswith("\n"):
             limits.check("bytes in a line", len(file.head.encode()), f"{file.name} does not look like a table.")
@@ -116,13 +119,16 @@ class Table:
             report.add_rows("Dropped: comment or further header", odd.select(chosen), odd.select(idle).to_series())
             idle |= pl.all_horizontal(pl.exclude("row") == "")
             chunk = chunk.filter(~pl.col("row").is_in(odd.filter(idle)["row"].implode()))
+        report.add(ROWS_READ, chunk.height)
         spare = chunk[str(len(self.columns))]
         if spare.count() and (long := chunk.filter(spare.str.strip_chars() != "")).height:
-            raise InputError(
-                f"{self.name} has more than {len(self.columns)} cells in {describe(long.row(0, named=True))}. "
-                "Put quotes around a name or a number that holds the separator."
-            )
-        report.add(ROWS_READ, chunk.height)
+            if long.height > self.garbled_share * chunk.height:
+                raise InputError(
+                    f"{self.name} has more than {len(self.columns)} cells in {describe(long.row(0, named=True))}. "
+                    "Put quotes around a name or a number that holds the separator."
+                )
+            report.add_rows("Dropped: more cells than columns", long, [True] * long.height)
+            chunk = chunk.join(long, "row", "anti", maintain_order="left")
         return chunk.select(chosen)
 
 

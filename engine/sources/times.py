@@ -124,7 +124,13 @@ def _written(cells: pl.Series, date_order: str | None) -> pl.Series:
         number("minute").fill_null(0),
         number("second").fill_null(0),
     )
-    local = written.str.to_datetime("%Y-%m-%d %H:%M:%S", time_unit="us", strict=False).to_physical()
+    unsettled = ~year_first & (number("a") != number("b")) & (number("a") <= 12) & (date_order is None)
+    local = (
+        pl.when(~unsettled.fill_null(False))
+        .then(written)
+        .str.to_datetime("%Y-%m-%d %H:%M:%S", time_unit="us", strict=False)
+        .to_physical()
+    )
     fraction = pl.col("fraction").str.pad_end(6, "0").str.head(6).cast(pl.Int64, strict=False).fill_null(0)
     zone = (number("hours").fill_null(0) * 60 + number("minutes").fill_null(0)) * 60_000_000
     return (

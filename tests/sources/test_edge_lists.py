@@ -162,7 +162,7 @@ def test_a_node_table_that_does_not_fit_is_refused(write, table, message):
 
 
 IDS = st.text("ab7 0,;\t\"'=-#\né漢", min_size=1, max_size=5).filter(
-    lambda text: text == text.strip() and not re.match(r"#+\s|##", text)
+    lambda text: text == text.strip() and not re.match(r"#+(\s|$)|-+$", text)
 )
 
 

@@ -33,6 +33,10 @@ RELEASES = {
         "ratings.csv": "userId,movieId,rating,timestamp\n" + lines(RATINGS, ","),
         "movies.csv": "movieId,title,genres\n" + lines([(n, f'"{title}"', genres) for n, title, genres in MOVIES], ","),
     },
+    "from a spreadsheet": {
+        "ratings.csv": lines([(f"{user}.0", *rest, f"881.250.9{time:02},0") for user, *rest, time in RATINGS], ";"),
+        "movies.csv": lines(MOVIES, ";"),
+    },
     "renamed": {"a.txt": lines(MOVIES, "\t"), "b.txt": lines(RATINGS, ";")},
 }
 

@@ -100,6 +100,13 @@ def test_date_order_is_settled_by_any_file_or_the_layout_or_else_asked(build, wr
         assert graph.tracks["time"].max().month == 2
 
 
+def test_a_stray_date_among_iso_ones_is_not_guessed_nor_a_garbled_row_read(write, counts):
+    text = log(reports=REPORTS * 40).to_csv(index=False) + "5,01/02/2024 10:00,50,1,0\n6,1706706000,50,1,0,7\n"
+    graph = build_vessel_graph(write(text))
+    assert graph.n_nodes == 4
+    assert counts(graph)[fixes.NO_TIME] == counts(graph)["Dropped: more cells than columns"] == 1
+
+
 def test_european_numbers_and_dressed_ids_change_nothing(write, weights):
     rows = log().assign(MMSI=["1", "2.0", "4", "1.0", " 2", "3", "3"])
     assert weights(build_vessel_graph(write(rows.to_csv(sep=";", decimal=",", index=False)))) == MET

@@ -23,6 +23,8 @@ from engine.sources.vessels.fixes import Fleet
 from engine.sources.vessels.homes import home_areas
 from engine.sources.vessels.link import link, with_speeds
 
+GARBLED_SHARE = 0.01  # a long log has a few broken rows, and loses little without them
+
 
 def build_vessel_graph(
     path: Paths,
@@ -62,7 +64,7 @@ def positions_and_labels(files: list[File], settings: VesselSettings) -> tuple[l
     for file in files:
         if name := format_of(file):
             raise InputError(f"{file.name} is a {name} file. Vessel positions must be a table or an NMEA log.")
-    tables = [Table(nmea.as_table(file) if kinds.is_nmea(file) else file, settings) for file in files]
+    tables = [Table(nmea.as_table(file) if kinds.is_nmea(file) else file, settings, GARBLED_SHARE) for file in files]
     others = [
         table
         for table in tables

@@ -83,8 +83,8 @@ def count(
 
 def _tallied(keys: list[np.ndarray], size: int) -> sparse.csr_array:
     pairs, counts = np.unique(np.concatenate(keys), return_counts=True)
-    counts, source, target = (part.astype(np.int32) for part in (counts, *np.divmod(pairs, size)))
-    return sparse.csr_array((counts, (source, target)), shape=(size, size))
+    ends = tuple(end.astype(np.int32) for end in np.divmod(pairs, size))
+    return sparse.csr_array((counts.astype(np.int32), ends), shape=(size, size))
 
 
 def meetings(graph: Graph, first: int, second: int) -> pd.DataFrame:
