@@ -38,7 +38,7 @@ def read_graph(path: Paths, labels: Paths | None = None, *, progress: Progress =
         if not (chosen.matrix or (chosen.source and chosen.target)):
             _check_kind(table)
         if is_matrix(table, chosen):
-            network = read_matrix(table, report, portion(progress, 0, 0.6))
+            network = read_matrix(table, chosen, report, portion(progress, 0, 0.6))
         else:
             network = read_edge_list(table, chosen, report, portion(progress, 0, 0.6))
     progress(Step(0.7, "Building the graph"))

@@ -39,7 +39,7 @@ def is_matrix(table: Table, settings: GraphSettings) -> bool:
     return hollow or height > 4 or (height == 4 and (cells == cells.T).all())
 
 
-def read_matrix(table: Table, report: Report, progress: Progress) -> Network:
+def read_matrix(table: Table, settings: GraphSettings, report: Report, progress: Progress) -> Network:
     """An empty cell, a dash, NA or 0 is no edge."""
     width, height, filled, sides, entries = len(table.columns), 0, 0, [], []
     for rows in table.chunks({f"c{place}": column for place, column in enumerate(table.columns)}, report, progress):
@@ -76,5 +76,6 @@ def read_matrix(table: Table, report: Report, progress: Progress) -> Network:
     edges = edges.with_columns(
         source=side.gather(edges["source"]), target=top.gather(edges["target"] - int(named_rows))
     )
-    report.note("The table was read as an adjacency matrix. If it holds distances, say so: larger now means closer.")
+    assumed = " Larger values mean closer, unless you say that they are distances." * (settings.distances is None)
+    report.note("The table was read as an adjacency matrix." + assumed)
     return Network(table.name, edges, pd.DataFrame(index=side.to_list()), european=table.separator == ";")

@@ -5,6 +5,7 @@ import re
 import zipfile
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -22,6 +23,7 @@ SPELLINGS = {
     "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
     "gzip": gzip.compress(CLEAN.encode()),
     "bzip2": bz2.compress(CLEAN.encode()),
+    "zstd": pa.compress(CLEAN.encode(), "zstd", asbytes=True),
     "european": "sep=;\nSource;Target;Weight\na;b;1,5\nb;c;2\nc;a;1.200\n;;\n",
     "thousands": 'source,target,weight\na,b,1.5\nb,c,2\nc,a,"1,200"',
     "title": "Contacts, by week\n\n" + CLEAN,

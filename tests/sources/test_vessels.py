@@ -178,6 +178,7 @@ def tagged(time, sentence):
     "line",
     [
         tagged,
+        lambda time, sentence: f"$PGHP,1,{time:%Y,%m,%d,%H,%M,%S},0,219,219,2190047,1,00*00\n{sentence}",
         lambda time, sentence: f"{time:%Y-%m-%d %H:%M:%S} {sentence}",
         lambda time, sentence: f"{sentence},station7,{int(time.timestamp())}",
     ],
