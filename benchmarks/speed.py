@@ -20,7 +20,7 @@ import torch
 import engine
 from benchmarks.harness import DATA, best_seconds, in_fresh_process, peak_bytes, print_header, print_row
 from engine import cache, warm_up
-from engine.ceegcn import attention, model
+from engine.ceegcn import attention, heads, model
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.graph import Graph
 
@@ -52,7 +52,12 @@ LAYER_GRAPHS = ("ML100K", "Dense: simulated vessels", "Skewed: 50,000 nodes", "1
 
 
 def timed(work: Callable[[], Any], device: str, repeats: int) -> float:
-    return best_seconds(lambda: (work(), torch.cuda.synchronize() if device == "cuda" else None), repeats)
+    def to_the_end() -> None:
+        work()
+        if device == "cuda":
+            torch.cuda.synchronize()
+
+    return best_seconds(to_the_end, repeats)
 
 
 def peak(device: str) -> int:
@@ -64,6 +69,7 @@ def layer_step(graph: Graph, kind: str, device: str, layers: int = 1) -> Callabl
     looped = model.with_self_loops(graph.adjacency, "max")
     hoods, random = model.neighbourhoods(looped, "log", torch.device(device)), torch.Generator().manual_seed(0)
     features = torch.randn(graph.n_nodes, WIDTH, generator=random).to(device).requires_grad_()
+    stages: list[Callable[[torch.Tensor], torch.Tensor]]
     if kind == "GATConv":
         from torch_geometric.nn import GATConv
 
@@ -77,11 +83,10 @@ def layer_step(graph: Graph, kind: str, device: str, layers: int = 1) -> Callabl
         stages = [lambda h: layer(model.centred_unit(h), hoods).embedding]
 
     def step() -> None:
-        with (
-            mock.patch.object(attention, "default_path", lambda _: "plain")
-            if kind == "plain"
-            else contextlib.nullcontext()
-        ):
+        with contextlib.ExitStack() as stack:
+            if kind == "plain":
+                stack.enter_context(mock.patch.object(attention, "default_path", lambda _: "plain"))
+                stack.enter_context(mock.patch.object(model, "join_heads", heads.plain))
             functools.reduce(lambda h, stage: stage(h), stages, features).square().mean().backward()
 
     return step
@@ -99,12 +104,14 @@ def one_layer(graph: Graph, kind: str, device: str) -> tuple[float, int]:
 def whole_run(graph: Graph, k: int, device: str) -> tuple[float, int, float | None]:
     """Warm, but with nothing reused."""
     warm_up.clustering()
-    seconds: list[float] = []
-    while sum(seconds) < 3:
+    results: list[engine.Result] = []
+
+    def afresh() -> None:
         cache.clear()
-        found: list[Any] = []
-        seconds.append(timed(lambda found=found: found.append(engine.cluster(graph, k, device=device)), device, 1))  # type: ignore[misc]
-    return min(seconds), peak(device), found[0].scores.get("ami")
+        results[:] = [engine.cluster(graph, k, device=device)]
+
+    first = timed(afresh, device, 1)
+    return min(first, timed(afresh, device, 2)) if first < 10 else first, peak(device), results[0].scores.get("ami")
 
 
 def gat_training(graph: Graph, device: str) -> float:

@@ -22,9 +22,11 @@ SUSPECTS_LISTED = 500
 @dataclass(frozen=True)
 class AttentionSettings(Settings):
     view: str = setting(
-        "heatmap", "View", "Which side of the attention to look at.",
+        "heatmap",
+        "View",
+        "Which side of the attention to look at.",
         choices={"heatmap": "Heatmap", "node": "One node", "matrix": "Whole matrix", "suspects": "Suspect edges"},
-    )  # fmt: skip
+    )
     layer: int = setting(0, "Layer", "Which layer's attention to show.", low=0)
     head: int = setting(
         1, "Head", "Each head cuts its own edges. In their mean, an edge is zero only if all of them cut it.", low=0
@@ -63,7 +65,8 @@ def heatmap(result: Result) -> None:
             graph.degrees[nodes].max() > attention.MOST_COLUMNS
         )
         st.caption(
-            f":orange[**×**] is exactly zero. {whose}. Neighbours stand by falling weight, shaded within their row.{thinned}"
+            f":orange[**×**] is exactly zero. {whose}. "
+            f"Neighbours stand by falling weight, shaded within their row.{thinned}"
         )
 
 
@@ -81,7 +84,8 @@ def one_node(result: Result, node: int) -> None:
         return
     neighbours, cut = table["neighbour"].to_numpy(), table["attention"] == 0
     st.markdown(
-        f"Node **{escape.markdown(graph.display_names[node])}** cuts **{cut[neighbours != node].sum():,} of {len(table) - 1:,}** neighbours to zero."
+        f"Node **{escape.markdown(graph.display_names[node])}** cuts "
+        f"**{cut[neighbours != node].sum():,} of {len(table) - 1:,}** neighbours to zero."
     )
     views.pickable(
         attention.one_node(table, graph.display_names, colouring), graph, "one_node", "One node's scores and attention"
@@ -106,7 +110,8 @@ def matrix(result: Result) -> None:
     inside = result.clusters[result.graph.edges.source] == result.clusters[result.graph.edges.target]
     shares = [np.average(inside, weights=weights + 1e-300) for weights in (weight, weight * result.attention)]
     st.caption(
-        f"Nodes are ordered by cluster. The weight inside clusters goes from {shares[0]:.0%} to {shares[1]:.0%}.{pooled}"
+        f"Nodes are ordered by cluster. "
+        f"The weight inside clusters goes from {shares[0]:.0%} to {shares[1]:.0%}.{pooled}"
     )
 
 

@@ -14,9 +14,11 @@ from engine.settings import Settings, setting
 @dataclass(frozen=True)
 class FigureSettings(Settings):
     format: str = setting(
-        "png", "The camera button saves", "Every figure on every page has a camera button, which saves it with its legend.",
+        "png",
+        "The camera button saves",
+        "Every figure on every page has a camera button, which saves it with its legend.",
         choices={"png": "PNG", "svg": "SVG"},
-    )  # fmt: skip
+    )
 
 
 def show(figure: go.Figure, key: str, alt: str, on_pick: Callable[[list[dict[str, Any]]], None] | None = None) -> None:

@@ -4,6 +4,7 @@ The values are kept apart from the widgets. With Streamlit's own `persist_state`
 as its default during the first run after a switch between them.
 """
 
+import collections
 import contextlib
 import inspect
 from collections.abc import Collection, Iterable, Mapping
@@ -26,10 +27,13 @@ def widget(settings: type[Settings], name: str, otherwise: float | None = None, 
     spec = specs(settings)[name]
     if spec.choices:
         return choice(settings, name, spec.choices, **overrides)
-    shared, may_be_empty = _bound(settings, name, otherwise), spec.optional and otherwise is None
+    now, may_be_empty = value(settings, name), spec.optional and otherwise is None
+    shown = otherwise if now is None else now
+    shared: dict[str, Any] = _bound(settings, name, shown) | {"value": shown}
     if spec.kind is bool:
         return st.toggle(**(shared | overrides))
-    if may_be_empty:
+    if may_be_empty:  # only a box that starts empty can be emptied, so it is told its value on every run
+        st.session_state[shared["key"]] = shown
         shared |= {"value": None, "placeholder": "Automatic"}
     if spec.kind is str:
         return st.text_input(**(shared | overrides))
@@ -48,9 +52,9 @@ def widgets(settings: type[Settings], *names: str) -> None:
 
 def choice(settings: type[Settings], name: str, captions: Mapping[Any, str], **overrides: Any) -> Any:
     """A list to choose from, for a setting whose choices may depend on the data."""
-    return st.selectbox(
-        **{"options": list(captions), "format_func": captions.get, **_bound(settings, name), **overrides}
-    )
+    options, now = list(captions), value(settings, name)
+    listed: dict[str, Any] = {"options": options, "index": options.index(now), "format_func": captions.get}
+    return st.selectbox(**(listed | _bound(settings, name, now) | overrides))
 
 
 def tabs(settings: type[Settings], hidden: Collection[str] = ()) -> tuple[str, DeltaGenerator]:
@@ -103,12 +107,17 @@ def as_link(classes: Iterable[type[Settings]] = (), values: Mapping[str, Any] | 
     return link
 
 
-def _bound(settings: type[Settings], name: str, otherwise: float | None = None) -> dict[str, Any]:
-    """A widget's arguments, which tie it to the setting."""
-    spec, now = specs(settings)[name], value(settings, name)
-    key, shown = f"{_key(settings, name)} on {st.session_state.get('page')}", otherwise if now is None else now
-    if key not in st.session_state or st.session_state[key] != shown:
-        st.session_state[key] = shown
+def _bound(settings: type[Settings], name: str, shown: Any) -> dict[str, Any]:
+    """A widget's arguments, which tie it to the setting.
+
+    A widget that no longer shows the setting gives way to a new one that starts there. Assigning to it instead
+    sends a message that is lost if the run is interrupted, and the browser then reports its old value as a change.
+    """
+    spec, versions = specs(settings)[name], st.session_state.setdefault("versions", collections.Counter())
+    stem = f"{_key(settings, name)} on {st.session_state.get('page')}"
+    if st.session_state.get(f"{stem} {versions[stem]}", shown) != shown:
+        versions[stem] += 1
+    key = f"{stem} {versions[stem]}"
     return {
         "label": spec.label,
         "help": spec.help,

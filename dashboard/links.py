@@ -39,7 +39,7 @@ def follow(link: Mapping[str, str]) -> None:
             runs.start(graph)
 
     try:
-        work.start(SLOT, "Building the graph", built, from_recipe, _recipe(link))
+        work.start(SLOT, "Building the graph", built, from_recipe, recipe_of(link))
     except InputError as error:
         work.show_error(InputError(f"This link cannot be followed. {error}"))
 
@@ -76,7 +76,7 @@ def _current(shows_result: bool) -> dict[str, str]:
     return link | ({"clustered": "true"} if clustered else {})
 
 
-def _recipe(link: Mapping[str, str]) -> dict[str, Any]:
+def recipe_of(link: Mapping[str, str]) -> dict[str, Any]:
     if link["graph"] not in EXAMPLES:
         raise InputError(f"There is no built-in graph called {link['graph']}.")
     declared: type[Settings] = EXAMPLES[link["graph"]].settings

@@ -133,9 +133,13 @@ def _status(graph: Graph | None) -> None:
     noise = "" if graph.planted_noise is None else f", {graph.planted_noise.sum():,} of them noise"
     st.caption(f"**{escape.markdown(graph.title)}**  \n{graph.n_nodes:,} nodes, {graph.n_edges:,} edges{noise}")
     st.text_input(
-        "Find a node", key="search", on_change=search, placeholder="Id or name", icon=":material/search:",
+        "Find a node",
+        key="search",
+        on_change=search,
+        placeholder="Id or name",
+        icon=":material/search:",
         help="What you find is selected in every view, as is what you click or lasso in one.",
-    )  # fmt: skip
+    )
     if len(selected := session.selection(graph)):
         only = escape.markdown(graph.display_names[selected[0]])
         with st.container(horizontal=True, vertical_alignment="center"):

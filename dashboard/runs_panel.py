@@ -31,7 +31,8 @@ def history() -> None:
     key = f"history_{numbers[0]}"
     views.table(pd.DataFrame(rows), key, on_select=go_back, selection_mode="single-row")
     st.caption(
-        f"Pick a row to go back to its graph, settings and result. The last {session.MOST_RUNS} runs are kept, as memory allows, until this tab closes."
+        f"Pick a row to go back to its graph, settings and result. "
+        f"The last {session.MOST_RUNS} runs are kept, as memory allows, until this tab closes."
     )
 
 

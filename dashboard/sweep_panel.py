@@ -30,15 +30,23 @@ def plan(graph: Graph) -> None:
     for label, options in (("Vary", ["alpha", *(name for name in AXES if name != "alpha")]), ("And", ["", *AXES])):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             name = st.selectbox(
-                label, [option for option in options if option not in typed], key=f"sweep {label}", width=220, persist_state="session",
-                format_func=lambda name: AXES[name].caption if name else "Nothing else", help="The other settings come from the Train page.",
-            )  # fmt: skip
+                label,
+                [option for option in options if option not in typed],
+                key=f"sweep {label}",
+                width=220,
+                persist_state="session",
+                format_func=lambda name: AXES[name].caption if name else "Nothing else",
+                help="The other settings come from the Train page.",
+            )
             if name:
                 axis = AXES[name]
                 typed[name] = st.text_input(
-                    "Values", ", ".join(f"{value:g}" for value in axis.usual), key=f"sweep values {name}", persist_state="session",
-                    help=f"Numbers between commas. Left empty: {'the grid of the paper' if axis.is_papers else 'a usual grid'}.",
-                )  # fmt: skip
+                    "Values",
+                    ", ".join(f"{value:g}" for value in axis.usual),
+                    key=f"sweep values {name}",
+                    persist_state="session",
+                    help=f"Numbers between commas. Left empty: {'the published' if axis.is_papers else 'a usual'} grid.",
+                )
             if label == "And":
                 seeds = controls.widget(RepeatSettings, "seeds", width=130)
                 pressed = st.button("Run the sweep", type="primary", icon=":material/play_arrow:")

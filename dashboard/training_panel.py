@@ -19,9 +19,14 @@ IN_FRONT = ("alpha", "eta", "layers", "heads", "epochs", "device")
 def settings(graph: Graph) -> None:
     method = controls.value(RunSettings, "method")
     st.button(
-        "Train" if method in ("ceegcn", "dmon") else "Run", type="primary", icon=":material/play_arrow:", width="stretch",
-        on_click=runs.start, args=(graph,), help="It carries on while you move controls or visit other pages.",
-    )  # fmt: skip
+        "Train" if method in ("ceegcn", "dmon") else "Run",
+        type="primary",
+        icon=":material/play_arrow:",
+        width="stretch",
+        on_click=runs.start,
+        args=(graph,),
+        help="It carries on while you move controls or visit other pages.",
+    )
     names = list(specs(METHODS[method].settings))
     in_front = IN_FRONT if method == "ceegcn" else names
     fields: list[tuple[Any, str]] = [(RunSettings, "method"), (RunSettings, "k")]
@@ -54,7 +59,8 @@ def outcome(graph: Graph) -> None:
         return
     page.mark_if_stale(result)
     st.caption(
-        f"{runs.title(session.run_number() or 0)}. {result.seconds:.1f} s on the {'GPU' if result.device == 'cuda' else 'CPU'}."
+        f"{runs.title(session.run_number() or 0)}. {result.seconds:.1f} s on the "
+        f"{'GPU' if result.device == 'cuda' else 'CPU'}."
     )
     _effects(result)
     for note in result.notes:

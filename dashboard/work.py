@@ -99,7 +99,7 @@ def compute(title: str, function: Callable[..., R], /, *args: Any, patience: flo
         return job.result
     if job.error:
         show_error(job.error)
-        st.button("Try again", key=f"retry {title}", on_click=latest.pop, args=(title, None))
+        st.button("Try again", key=f"retry {title}", on_click=latest.__delitem__, args=(title,))
     else:
         _waiting(job, title)
     return None

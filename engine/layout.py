@@ -106,8 +106,9 @@ def _by_likeness(weights: sparse.csr_array) -> sparse.csr_array:
 
 def _nearest_neighbours(points: np.ndarray) -> sparse.csr_array:
     """With one faint pull at random for each point, which keeps the groups in one picture."""
-    size = len(points)
-    others = np.c_[KDTree(points).query(points, PULLS)[1], np.random.default_rng(0).permutation(size)]
+    size, random = len(points), np.random.default_rng(0)
+    points = points + random.normal(0, 0.05, points.shape)  # or a tight group's chance differences would unroll it
+    others = np.c_[KDTree(points).query(points, PULLS)[1], random.permutation(size)]
     strengths = np.tile([*[1] * PULLS, 0.01], size)
     pulls = sparse.csr_array((strengths, (np.repeat(np.arange(size), PULLS + 1), others.ravel())), (size, size))
     return pulls + pulls.T

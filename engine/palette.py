@@ -49,11 +49,9 @@ def colour(number: int) -> str:
 
 
 def unclustered(graph: Graph) -> Colouring:
-    return plain(graph.n_nodes) if graph.labels is None else by_label(graph.labels)
-
-
-def plain(n_nodes: int) -> Colouring:
-    return Colouring("", np.zeros(n_nodes, dtype=int), ["Node"], [ACCENT])
+    """By label, or else all alike."""
+    plain = Colouring("", np.zeros(graph.n_nodes, dtype=int), ["Node"], [ACCENT])
+    return plain if graph.labels is None else by_label(graph.labels)
 
 
 def by_label(labels: np.ndarray) -> Colouring:

@@ -106,7 +106,7 @@ def _load(archive: zipfile.ZipFile) -> Result:
     loaded = Result(
         **result | {"cluster_names": {int(number): str(name) for number, name in result["cluster_names"]}},
         graph=Graph.from_edges(**graph),  # which rebuilds a sound adjacency, whatever the file holds
-        contraction=contraction and Contraction(**contraction),
+        contraction=Contraction(**contraction) if contraction else None,
         model=model,
     )
     _check(loaded)

@@ -95,8 +95,12 @@ class Settings:
         return dataclasses.asdict(self)
 
 
-@functools.cache
 def specs(settings: type) -> dict[str, Spec]:
+    return _declared(settings)
+
+
+@functools.cache
+def _declared(settings: type) -> dict[str, Spec]:
     hints = typing.get_type_hints(settings)
     declared = {}
     for field in dataclasses.fields(settings):

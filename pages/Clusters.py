@@ -3,7 +3,7 @@ from dashboard.clusters import one_node, overview, profiles, replay
 from dashboard.clusters.settings import ClustersSettings
 from dashboard.sources import vessel_map
 
-page.start("Clusters", "Click or lasso nodes in any picture, and they are selected in all of them.")
+page.start("Clusters", "Click a node, or take the lasso from a picture's toolbar: the selection holds in every view.")
 result = page.require_result()
 
 has_map = result.graph.tracks is not None and session.is_current(result.graph)

@@ -12,7 +12,8 @@ with outcome:
     training_panel.outcome(graph)
 
 page.equations(r"""
-Training lowers $L = L_G - \eta\, Q$. The contrastive loss draws a node toward a neighbour $u$ and away from any node $v$:
+Training lowers $L = L_G - \eta\, Q$. The contrastive loss draws a node toward a neighbour $u$ and
+away from any node $v$:
 
 $$L_G = -\log \sigma(h_i \cdot h_u) - \mathbb{E}_v \log \sigma(-h_i \cdot h_v)$$
 

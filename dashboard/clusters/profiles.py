@@ -19,9 +19,15 @@ def show(result: Result) -> None:
         cluster = _chooser(result)
         name_key = f"name {session.run_number()} {cluster}"
         st.text_input(
-            "Name", result.cluster_names.get(cluster, ""), max_chars=80, key=name_key, placeholder=f"Cluster {cluster}", width=240,
-            on_change=lambda: session.rename_cluster(cluster, st.session_state[name_key]), help="The name is used in every view and export.",
-        )  # fmt: skip
+            "Name",
+            result.cluster_names.get(cluster, ""),
+            max_chars=80,
+            key=name_key,
+            placeholder=f"Cluster {cluster}",
+            width=240,
+            on_change=lambda: session.rename_cluster(cluster, st.session_state[name_key]),
+            help="The name is used in every view and export.",
+        )
         members = explain.members(result, cluster)
         st.button(
             "Select it",
@@ -30,9 +36,12 @@ def show(result: Result) -> None:
             help="Highlight its nodes in every view.",
         )
         st.button(
-            "Cluster it again", on_click=_cluster_again, args=(result, cluster), disabled=bool(table["inner_weight"][cluster] == 0),
+            "Cluster it again",
+            on_click=_cluster_again,
+            args=(result, cluster),
+            disabled=bool(table["inner_weight"][cluster] == 0),
             help="Make this cluster the graph, and find clusters inside it. The Runs page leads back.",
-        )  # fmt: skip
+        )
     with st.container(horizontal=True):
         st.metric("Nodes", f"{table['size'][cluster]:,}")
         st.metric("Inner weight", f"{table['inner_weight'][cluster]:,.6g}", help="Of the edges between its own nodes.")
@@ -70,9 +79,14 @@ def _chooser(result: Result) -> int:
     among = result.clusters[selected[result.is_main[selected]]]
     opening = int(np.bincount(among).argmax()) if len(among) else 0
     return st.selectbox(
-        "Cluster", range(result.k), opening, format_func=lambda number: f"{number}: {result.name_of(number)}", width=240,
-        key=f"profiled {session.run_number()} {opening}", help="Clusters are numbered by size.",
-    )  # fmt: skip
+        "Cluster",
+        range(result.k),
+        opening,
+        format_func=lambda number: f"{number}: {result.name_of(number)}",
+        width=240,
+        key=f"profiled {session.run_number()} {opening}",
+        help="Clusters are numbered by size.",
+    )
 
 
 def _largest(values: np.ndarray, colouring: palette.Colouring, key: str, unit: str) -> None:

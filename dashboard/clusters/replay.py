@@ -19,5 +19,6 @@ def show(result: Result) -> None:
         figure = nodes.replay(result.graph, shown, frames, palette.by_cluster(result), session.selection(result.graph))
         chart.show(figure, "replay", "The embedding over the epochs")
         st.caption(
-            f"On the principal axes of the final embedding, in the final clusters' colours. {projection.sample_note(result, shown)}"
+            f"On the principal axes of the final embedding, in the final clusters' colours. "
+            f"{projection.sample_note(result, shown)}"
         )

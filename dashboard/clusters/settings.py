@@ -8,10 +8,20 @@ from engine.settings import Settings, setting
 @dataclass(frozen=True)
 class ClustersSettings(Settings):
     view: str = setting(
-        "overview", "View", "Which side of the clusters to look at.",
-        choices={"overview": "Overview", "profiles": "Profiles", "node": "Why is this node here?", "map": "Map", "replay": "Replay"},
-    )  # fmt: skip
+        "overview",
+        "View",
+        "Which side of the clusters to look at.",
+        choices={
+            "overview": "Overview",
+            "profiles": "Profiles",
+            "node": "Why is this node here?",
+            "map": "Map",
+            "replay": "Replay",
+        },
+    )
     colour: str = setting(
-        "cluster", "Colour by", "Mistakes are the nodes whose cluster is not the one matched to their true label.",
+        "cluster",
+        "Colour by",
+        "Mistakes are the nodes whose cluster is not the one matched to their true label.",
         choices={"cluster": "Cluster", "label": "True label", "mistakes": "Cluster, mistakes grey"},
-    )  # fmt: skip
+    )

@@ -22,9 +22,13 @@ def show(graph: Graph) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         offered = _contenders()
         chosen = st.multiselect(
-            "Contenders", list(offered), OPENING, key="contenders", persist_state="session",
+            "Contenders",
+            list(offered),
+            OPENING,
+            key="contenders",
+            persist_state="session",
             help="Each method has its settings from the Train page. Earlier runs bring their own.",
-        )  # fmt: skip
+        )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seeds = shared.k_and_seeds()
         outcome = shared.button(

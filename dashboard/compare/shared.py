@@ -20,9 +20,11 @@ from engine.settings import Settings, setting
 @dataclass(frozen=True)
 class CompareSettings(Settings):
     view: str = setting(
-        "methods", "View", "Which evidence to gather.",
+        "methods",
+        "View",
+        "Which evidence to gather.",
         choices={"methods": "Methods", "stability": "Stability", "experiments": "The paper's experiments"},
-    )  # fmt: skip
+    )
 
 
 def k_and_seeds() -> int:
@@ -69,5 +71,6 @@ def scoreboard(comparison: Comparison, key: str) -> None:
     views.table(pd.DataFrame(columns | {"seconds": summary["seconds", "mean"].to_numpy()}), f"{key}_table")
     baseline = f" One cluster would score accuracy {runs['one_cluster_acc'].iloc[0]:.3f}." if "acc" in runs else ""
     st.caption(
-        f"Mean ± standard deviation over the seeds. A run reuses what earlier ones computed, which shortens it.{baseline}"
+        f"Mean ± standard deviation over the seeds. "
+        f"A run reuses what earlier ones computed, which shortens it.{baseline}"
     )

@@ -39,10 +39,20 @@ def heatmaps(table: pd.DataFrame, names: np.ndarray, alpha: float) -> go.Figure:
         values, axis = grid(column), f"x{number + 1 if number else ''}"
         shade = values / (np.nanmax(values, axis=1, keepdims=True) if column == "weight" else most_attention)
         figure.add_heatmap(
-            z=np.where(values == 0, np.nan, shade), x0=1, zmin=0, zmax=1, colorscale=style.SHADES, showscale=False, xgap=1, ygap=1,
-            xaxis=axis, customdata=values, text=grid("pair"), hoverongaps=False,
+            z=np.where(values == 0, np.nan, shade),
+            x0=1,
+            zmin=0,
+            zmax=1,
+            colorscale=style.SHADES,
+            showscale=False,
+            xgap=1,
+            ygap=1,
+            xaxis=axis,
+            customdata=values,
+            text=grid("pair"),
+            hoverongaps=False,
             hovertemplate=f"%{{text}}<br>{title}: %{{customdata:.3g}}<extra></extra>",
-        )  # fmt: skip
+        )
         _panel(
             figure,
             number,
@@ -55,9 +65,15 @@ def heatmaps(table: pd.DataFrame, names: np.ndarray, alpha: float) -> go.Figure:
         )
     zeros = cells[cells["attention"] == 0]
     figure.add_scatter(
-        x=zeros["column"], y=zeros["row"], xaxis="x3", mode="markers", name="Exactly zero", text=zeros["pair"],
-        marker={"symbol": "x-thin", "size": 7, "line": {"color": WARNING, "width": 1.5}}, hovertemplate="%{text}<br>Exactly zero<extra></extra>",
-    )  # fmt: skip
+        x=zeros["column"],
+        y=zeros["row"],
+        xaxis="x3",
+        mode="markers",
+        name="Exactly zero",
+        text=zeros["pair"],
+        marker={"symbol": "x-thin", "size": 7, "line": {"color": WARNING, "width": 1.5}},
+        hovertemplate="%{text}<br>Exactly zero<extra></extra>",
+    )
     row_names = [names[part["node"].iloc[0]] for part in rows]
     return figure.update_layout(yaxis=style.named_axis(row_names) | {"range": [len(rows) - 0.5, -0.5]})
 
@@ -119,9 +135,14 @@ def one_node(table: pd.DataFrame, names: np.ndarray, colouring: Colouring) -> go
         )
     across = "Neighbours, by falling score"
     return style.figure(
-        traces, height=300, x=across, y="Score", xaxis_domain=[0, 0.45],
-        xaxis2={"domain": [0.56, 1], "anchor": "y2", "title": {"text": across}}, yaxis2={"anchor": "x2", "title": {"text": "Attention"}},
-    )  # fmt: skip
+        traces,
+        height=300,
+        x=across,
+        y="Score",
+        xaxis_domain=[0, 0.45],
+        xaxis2={"domain": [0.56, 1], "anchor": "y2", "title": {"text": across}},
+        yaxis2={"anchor": "x2", "title": {"text": "Attention"}},
+    )
 
 
 def matrices(
@@ -146,9 +167,14 @@ def matrices(
         for group in np.unique(colouring.groups):
             cells = cell[colouring.groups == group]
             figure.add_scatter(
-                x=[cells.min() - 0.5, cells.max() + 0.5], y=[-0.025 * size - 0.5] * 2, xaxis=axis, mode="lines", hoverinfo="text",
-                line={"color": colouring.colours[group], "width": 8}, text=escape.plotly(colouring.names[group]),
-            )  # fmt: skip
+                x=[cells.min() - 0.5, cells.max() + 0.5],
+                y=[-0.025 * size - 0.5] * 2,
+                xaxis=axis,
+                mode="lines",
+                hoverinfo="text",
+                line={"color": colouring.colours[group], "width": 8},
+                text=escape.plotly(colouring.names[group]),
+            )
         marked = np.unique(cell[selection])
         figure.add_scatter(
             x=marked, y=marked, xaxis=axis, mode="markers", marker={"color": WARNING, "size": 6}, hoverinfo="skip"

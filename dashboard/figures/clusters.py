@@ -19,9 +19,16 @@ def bars(
 ) -> go.Figure:
     """One horizontal bar a name, first on top."""
     bar = go.Bar(
-        y=np.arange(len(names)), x=values, orientation="h", marker={"color": list(colours)}, customdata=list(range(len(names))),
-        texttemplate=f"%{{x:{form}}}", textposition="outside", cliponaxis=False, hoverinfo="x",
-    )  # fmt: skip
+        y=np.arange(len(names)),
+        x=values,
+        orientation="h",
+        marker={"color": list(colours)},
+        customdata=list(range(len(names))),
+        texttemplate=f"%{{x:{form}}}",
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="x",
+    )
     figure = style.figure(
         [bar], height=max(height, 60 + 17 * len(names)), x=x, margin={"t": 8, "r": 45}, xaxis_tickformat=form
     )
@@ -39,11 +46,19 @@ def confusion(labels: Colouring, clusters: Colouring) -> go.Figure:
     table = table.iloc[np.argsort(table.to_numpy().argmax(1), kind="stable")]
     rows, columns = [labels.names[group] for group in table.index], [clusters.names[group] for group in table.columns]
     cells = go.Heatmap(
-        z=table.div(table.sum(axis=1), axis=0).to_numpy(), zmin=0, zmax=1, colorscale=style.SHADES, showscale=False, xgap=2, ygap=2,
-        text=table.to_numpy(), texttemplate="%{text}" if table.size <= MOST_WRITTEN_CELLS else "", textfont={"color": style.ON_SHADES},
+        z=table.div(table.sum(axis=1), axis=0).to_numpy(),
+        zmin=0,
+        zmax=1,
+        colorscale=style.SHADES,
+        showscale=False,
+        xgap=2,
+        ygap=2,
+        text=table.to_numpy(),
+        texttemplate="%{text}" if table.size <= MOST_WRITTEN_CELLS else "",
+        textfont={"color": style.ON_SHADES},
         hovertext=[[f"{escape.plotly(row)} in {escape.plotly(column)}" for column in columns] for row in rows],
         hovertemplate="%{hovertext}: %{text}, or %{z:.0%} of the label<extra></extra>",
-    )  # fmt: skip
+    )
     figure = style.figure([cells], height=max(280, 90 + 15 * len(rows)), margin={"t": 8})
     return figure.update_layout(
         xaxis=style.named_axis(columns), yaxis=style.named_axis(rows) | {"autorange": "reversed"}
@@ -53,8 +68,15 @@ def confusion(labels: Colouring, clusters: Colouring) -> go.Figure:
 def evidence_by_k(table: pd.DataFrame) -> go.Figure:
     chosen = table["k"][table["evidence"].idxmax()]
     line = go.Scatter(
-        x=table["k"], y=table["evidence"], mode="lines+markers", line={"color": palette.ACCENT}, customdata=table["modularity"],
-        marker={"size": np.where(table["k"] == chosen, 15, 7), "color": np.where(table["k"] == chosen, palette.WARNING, palette.ACCENT)},
+        x=table["k"],
+        y=table["evidence"],
+        mode="lines+markers",
+        line={"color": palette.ACCENT},
+        customdata=table["modularity"],
+        marker={
+            "size": np.where(table["k"] == chosen, 15, 7),
+            "color": np.where(table["k"] == chosen, palette.WARNING, palette.ACCENT),
+        },
         hovertemplate="K = %{x}: %{y:,.0f} nats, modularity %{customdata:.2f}<extra></extra>",
-    )  # fmt: skip
+    )
     return style.figure([line], height=280, x="K", y="Evidence (nats saved)", margin={"t": 8})

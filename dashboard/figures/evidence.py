@@ -41,10 +41,22 @@ def flows(left: Colouring, right: Colouring) -> go.Figure:
     counts = pd.Series(zip(left.groups, right.groups, strict=True)).value_counts(sort=False)
     source, target = np.array(counts.index.tolist()).T
     diagram = go.Sankey(
-        node={"label": [escape.plotly(name) for name in (*left.names, *right.names)], "color": [*left.colours, *right.colours], "pad": 8, "line": {"width": 0}},
-        link={"source": source, "target": target + len(left.names), "value": counts.to_numpy(), "color": [_faded(left.colours[group], 0.35) for group in source]},
-        valueformat=",", valuesuffix=" nodes", textfont={"shadow": "none"},
-    )  # fmt: skip
+        node={
+            "label": [escape.plotly(name) for name in (*left.names, *right.names)],
+            "color": [*left.colours, *right.colours],
+            "pad": 8,
+            "line": {"width": 0},
+        },
+        link={
+            "source": source,
+            "target": target + len(left.names),
+            "value": counts.to_numpy(),
+            "color": [_faded(left.colours[group], 0.35) for group in source],
+        },
+        valueformat=",",
+        valuesuffix=" nodes",
+        textfont={"shadow": "none"},
+    )
     return style.figure([diagram], height=420, margin={"t": 8})
 
 
@@ -72,13 +84,24 @@ def sensitivity(runs: pd.DataFrame, varied: tuple[str, ...], measure: str, capti
         )
         x, shade = points.index.to_numpy(), ACCENT if value is None else colour(number)
         figure.add_scatter(
-            x=np.r_[x, x[::-1]], y=np.r_[points["mean"] + points["sd"], (points["mean"] - points["sd"]).iloc[::-1]],
-            fill="toself", fillcolor=_faded(shade, 0.15), mode="none", hoverinfo="skip", showlegend=False,
-        )  # fmt: skip
+            x=np.r_[x, x[::-1]],
+            y=np.r_[points["mean"] + points["sd"], (points["mean"] - points["sd"]).iloc[::-1]],
+            fill="toself",
+            fillcolor=_faded(shade, 0.15),
+            mode="none",
+            hoverinfo="skip",
+            showlegend=False,
+        )
         figure.add_scatter(
-            x=x, y=points["mean"], customdata=points["trial"].tolist(), mode="lines+markers", line={"color": shade}, marker={"size": 9},
-            name="" if value is None else f"{AXES[varied[1]].caption} {value:g}", hovertemplate="%{x}: %{y:.4g}",
-        )  # fmt: skip
+            x=x,
+            y=points["mean"],
+            customdata=points["trial"].tolist(),
+            mode="lines+markers",
+            line={"color": shade},
+            marker={"size": 9},
+            name="" if value is None else f"{AXES[varied[1]].caption} {value:g}",
+            hovertemplate="%{x}: %{y:.4g}",
+        )
     return figure
 
 

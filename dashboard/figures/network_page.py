@@ -1,7 +1,5 @@
 """The graph as a pyvis page, with nodes that can be dragged. It needs no network and runs no physics."""
 
-from importlib.resources import files
-
 import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
@@ -11,14 +9,14 @@ from engine.layout import Drawing, marker_sizes
 from engine.palette import FAINT_LINE, Colouring
 
 MOST_NAMED = 80
-_TEMPLATES = Environment(loader=FileSystemLoader([ASSETS, str(files("pyvis") / "lib")]))
 
 
 def network_page(graph: Graph, drawing: Drawing, colouring: Colouring, selection: np.ndarray) -> str:
     from pyvis.network import Network  # loads IPython, which takes half a second
 
     network, nodes = Network(cdn_resources="in_line"), drawing.nodes
-    network.templateEnv, network.path = _TEMPLATES, "network.html"
+    network.templateEnv = Environment(loader=FileSystemLoader([ASSETS, network.template_dir]))
+    network.path = "network.html"
     selected = np.isin(nodes, selection)
     named = selected if 0 < selected.sum() <= MOST_NAMED else np.full(len(nodes), len(nodes) <= MOST_NAMED)
     columns = (

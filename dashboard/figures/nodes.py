@@ -45,11 +45,19 @@ def points(
             marker["opacity"] = np.where(selected[inside], 1, 0.15) if selected.any() else 0.88
         elif selected.any():
             marker["size"] = sizes[inside] * np.where(selected[inside], 1.3, 0.4)
-        extras = {"unselected": {"marker": {"opacity": 0.15}}} if flat else {}
+        extras: dict[str, Any] = {"unselected": {"marker": {"opacity": 0.15}}} if flat else {}
         traces.append(
-            _trace(xy[inside], name=title, meta=title if colouring.title else "", marker=marker, customdata=nodes[inside].tolist(),
-                   text=names[inside], hovertemplate="%{text}<br>%{meta}<extra></extra>", **extras)
-        )  # fmt: skip
+            _trace(
+                xy[inside],
+                name=title,
+                meta=title if colouring.title else "",
+                marker=marker,
+                customdata=nodes[inside].tolist(),
+                text=names[inside],
+                hovertemplate="%{text}<br>%{meta}<extra></extra>",
+                **extras,
+            )
+        )
     if 0 < selected.sum() <= MOST_NAMED:
         ring = {"symbol": "circle-open", "size": sizes[selected] + 9, "color": "#7d8b93", "line": {"width": 2}}
         traces.append(
@@ -70,7 +78,7 @@ def points(
     if len(traces) > LONGEST_LEGEND:
         figure.update_layout(legend={"orientation": "v", "x": 1, "yanchor": "top"})
     if flat:
-        return figure.update_layout(dragmode="lasso", hovermode="closest")
+        return figure.update_layout(dragmode="pan", hovermode="closest")
     bare = {"title": "", "showticklabels": False}
     return figure.update_layout(scene={"xaxis": bare, "yaxis": bare, "zaxis": bare}, uirevision="turned")
 

@@ -22,17 +22,25 @@ def importance_curve(contraction: Contraction) -> go.Figure:
     ordered = np.sort(contraction.importance)[::-1]
     ranks = np.unique(np.linspace(0, np.count_nonzero(ordered > 0) - 1, CURVE_POINTS).astype(int))
     curve = go.Scatter(
-        x=(ranks + 1) / len(ordered), y=ordered[ranks], mode="lines", line={"color": ACCENT, "width": 3},
+        x=(ranks + 1) / len(ordered),
+        y=ordered[ranks],
+        mode="lines",
+        line={"color": ACCENT, "width": 3},
         hovertemplate="%{x:.0%} of nodes reach %{y:.3g}<extra></extra>",
-    )  # fmt: skip
+    )
     figure = style.figure(
         [curve], height=280, x="Share of nodes, most important first", y="Importance", xaxis_tickformat=".0%"
     )
     if contraction.threshold > 0:
         figure.add_scatter(
-            x=[0, 1], y=[contraction.threshold] * 2, mode="lines+text", text=["", "threshold"], textposition="top left",
-            line={"color": WARNING, "dash": "dash"}, hoverinfo="skip",
-        )  # fmt: skip
+            x=[0, 1],
+            y=[contraction.threshold] * 2,
+            mode="lines+text",
+            text=["", "threshold"],
+            textposition="top left",
+            line={"color": WARNING, "dash": "dash"},
+            hoverinfo="skip",
+        )
     return figure.update_layout(
         yaxis={"type": "log", "exponentformat": "power", "dtick": 1}, xaxis_range=[0, 1], showlegend=False
     )

@@ -20,7 +20,7 @@ ENCOUNTERS = 1_500
 def show(graph: Graph) -> None:
     """For a graph with `tracks`. Selecting the two ends of an edge, here or anywhere, shows when and where they met."""
     colouring = session.cluster_colouring() if session.is_current(graph) else None
-    colouring = colouring or (palette.plain(graph.n_nodes) if graph.labels is None else palette.by_label(graph.labels))
+    colouring = colouring or palette.unclustered(graph)
     selection = session.selection(graph)
     met = encounters.meetings(graph, *selection) if len(selection) == 2 else None
     outline = encounters.outline(graph, FIXES, selection)

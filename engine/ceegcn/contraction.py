@@ -35,7 +35,7 @@ def contract(problem: Problem, settings: ContractionSettings, device: torch.devi
     kept[cores] = True
     if settings.sampling == "random":
         kept = np.random.default_rng(problem.seed).permutation(kept)
-    edges_kept = np.count_nonzero(kept[entry_rows(weights)] & kept[weights.indices]) / problem.adjacency.nnz
+    edges_kept = float((kept[entry_rows(weights)] & kept[weights.indices]).sum() / problem.adjacency.nnz)
     return Contraction(
         problem.main[cores], problem.spread(scores.copy()), problem.spread(kept), float(threshold), edges_kept, spread
     )

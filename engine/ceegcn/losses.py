@@ -1,5 +1,7 @@
 """The two losses (Eq. 12 and 13)."""
 
+import math
+
 import numpy as np
 import torch
 from scipy import sparse
@@ -7,7 +9,9 @@ from torch.nn import functional
 
 from engine.numerics.device import Sparse
 
-SAMPLES = 4  # positives and negatives for each node; their means stand for Eq. 13's expectations with Q = 1
+# Positives and negatives for each node; their means stand for Eq. 13's expectations with Q = 1. The parameters are
+# shared by all nodes, so a large graph needs fewer for as steady a gradient.
+MOST_SAMPLES, ENOUGH_PAIRS = 4, 4_000
 
 
 class ContrastiveLoss:
@@ -19,13 +23,16 @@ class ContrastiveLoss:
 
         running = np.concatenate([[0], np.cumsum(weights.data, dtype=np.float64)])
         degrees = np.diff(weights.indptr)
+        self.samples = min(MOST_SAMPLES, math.ceil(ENOUGH_PAIRS / len(degrees)))
         self.random, self.running, self.columns = random, tensor(running), tensor(weights.indices).long()
         self.node_bounds = tensor(running[weights.indptr])
-        self.share = tensor((degrees > 0) / np.count_nonzero(degrees) / SAMPLES).float()  # lone nodes have no positives
-        self.signs = tensor(np.repeat(np.float32([1, -1]), SAMPLES))
+        self.share = tensor(
+            (degrees > 0) / np.count_nonzero(degrees) / self.samples
+        ).float()  # lone nodes have no positives
+        self.signs = tensor(np.repeat(np.float32([1, -1]), self.samples))
 
     def __call__(self, h: torch.Tensor) -> torch.Tensor:
-        draws = torch.rand(2, len(h), SAMPLES, generator=self.random, device=h.device, dtype=torch.float64)
+        draws = torch.rand(2, len(h), self.samples, generator=self.random, device=h.device, dtype=torch.float64)
         within_row = torch.lerp(self.node_bounds[:-1, None], self.node_bounds[1:, None], draws[0])
         positives = self.columns[torch.searchsorted(self.running[1:-1], within_row, right=True)]
         negatives = torch.searchsorted(self.node_bounds[1:-1], draws[1] * self.node_bounds[-1], right=True)

@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from engine.ceegcn.attention import Neighbourhoods, attend
 from engine.ceegcn.attention.shape import KEY_WIDTH
+from engine.ceegcn.heads import join_heads
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.graph import entry_rows
 from engine.numerics.device import seeded_globally
@@ -73,9 +74,8 @@ class Layer(nn.Module):
         keys = (h @ self.w1).view(len(h), KEY_WIDTH, -1)
         keys = unit(keys, SHARPNESS**0.5) if self.cosine else keys
         mixed, attention = attend(keys, h, hoods, self.alpha)
-        by_head = functional.elu_(torch.bmm(mixed.transpose(0, 1), self.w2))  # (heads, nodes, width)
         shares = self.gamma.softmax(0)
-        return Output((shares @ by_head.flatten(1)).view_as(h), attention, shares.detach(), keys)
+        return Output(join_heads(mixed, self.w2, shares), attention, shares.detach(), keys)
 
 
 class VanillaLayer(nn.Module):

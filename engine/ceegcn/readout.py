@@ -22,7 +22,10 @@ def memberships(
     anchored: bool = False,
     progress: Progress = silent,
 ) -> torch.Tensor:
-    """(nodes, K). With no `model` there is no last pass. `anchored` keeps the embedding's say during it, and in the choice of run."""
+    """(nodes, K). With no `model` there is no last pass.
+
+    `anchored` keeps the embedding's say during it, and in the choice of run.
+    """
     progress(Step(0, "Assigning clusters"))
     found = fuzzy.fit(points, components, k, fuzziness, runs, random)
     best = found.cost.argsort(stable=True)[

@@ -11,24 +11,34 @@ WEIGHT_RULES = {"balanced": "Balanced", "log": "log(1 + w)", "raw": "As given"}
 @dataclass(frozen=True)
 class DeviceSettings(Settings):
     device: str = setting(
-        "auto", "Device", "Where to compute. Automatic takes a CUDA GPU if there is one.",
+        "auto",
+        "Device",
+        "Where to compute. Automatic takes a CUDA GPU if there is one.",
         choices={"auto": "Automatic", "cpu": "CPU", "cuda": "GPU (CUDA)"},
-    )  # fmt: skip
+    )
 
 
 @dataclass(frozen=True)
 class ContractionSettings(DeviceSettings):
     epsilon: float = setting(
-        0.5, "ε, density against distance", "At 1 the densest nodes become cores; at 0 those farthest from the other cores.",
-        low=0, high=1, step=0.05,
-    )  # fmt: skip
+        0.5,
+        "ε, density against distance",
+        "At 1 the densest nodes become cores; at 0 those farthest from the other cores.",
+        low=0,
+        high=1,
+        step=0.05,
+    )
     cores: int | None = setting(
         None, "Cores", "How many nodes the subgraph grows from. Left empty: three for each cluster.", low=1, high=3000
     )
     phi: float = setting(
-        0.15, "φ, restart probability", "How often a walk jumps back to its core. Higher keeps nodes closer to the cores.",
-        low=0.01, high=0.99, step=0.01,
-    )  # fmt: skip
+        0.15,
+        "φ, restart probability",
+        "How often a walk jumps back to its core. Higher keeps nodes closer to the cores.",
+        low=0.01,
+        high=0.99,
+        step=0.01,
+    )
     keep: float = setting(
         0.5,
         "Share of nodes kept",
@@ -45,13 +55,17 @@ class ContractionSettings(DeviceSettings):
         high=1,
     )
     sampling: str = setting(
-        "cores", "Nodes are kept", "Random sampling keeps as many nodes, without regard to the cores.",
+        "cores",
+        "Nodes are kept",
+        "Random sampling keeps as many nodes, without regard to the cores.",
         choices={"cores": "Around the cores", "random": "At random"},
-    )  # fmt: skip
+    )
     weights: str = setting(
-        "balanced", "Weights", "Balanced weights are squeezed just enough that a few heavy edges cannot decide everything, whatever their unit.",
+        "balanced",
+        "Weights",
+        "Balanced weights are squeezed just enough that a few heavy edges cannot decide everything.",
         choices=WEIGHT_RULES,
-    )  # fmt: skip
+    )
 
 
 @dataclass(frozen=True)
@@ -78,28 +92,42 @@ class CeeGCNSettings(ContractionSettings):
     )
     learning_rate: float = setting(0.005, "Learning rate", "The size of Adam's steps.", low=0, high=1)
     features: str = setting(
-        "spectral", "Node features", "What a node starts from. Learned ones stay random for nodes outside the subgraph.",
+        "spectral",
+        "Node features",
+        "What a node starts from. Learned ones stay random for nodes outside the subgraph.",
         choices={"spectral": "Eigenvectors", "ids": "Learned for each id"},
-    )  # fmt: skip
+    )
     use_attributes: bool = setting(
         True, "Use node attributes", "Add the node table's numeric columns to the features, if it has any."
     )
     scoring: str = setting(
-        "cosine", "Attention scores", "How two nodes are compared. Vanilla GAT ignores α and the weights.",
+        "cosine",
+        "Attention scores",
+        "How two nodes are compared. Vanilla GAT ignores α and the weights.",
         choices={"cosine": "Scaled cosine", "dot": "Raw dot product (Eq. 4)", "gat": "Vanilla GAT"},
-    )  # fmt: skip
+    )
     weight_factor: str = setting(
-        "log", "Weight factor", "How an edge's weight enters its attention score.",
-        choices={"log": "Logarithm of the weight", "share": "Share of the node's strength (Eq. 5)", "none": "Not at all"},
-    )  # fmt: skip
+        "log",
+        "Weight factor",
+        "How an edge's weight enters its attention score.",
+        choices={
+            "log": "Logarithm of the weight",
+            "share": "Share of the node's strength (Eq. 5)",
+            "none": "Not at all",
+        },
+    )
     self_loop: str = setting(
-        "max", "Self-loop weight", "How much a node listens to itself, as one of its edges' weights.",
+        "max",
+        "Self-loop weight",
+        "How much a node listens to itself, as one of its edges' weights.",
         choices={"max": "Largest", "mean": "Mean", "min": "Smallest"},
-    )  # fmt: skip
+    )
     refinement: str = setting(
-        "fresh", "Weight refinement", "Which weights attention multiplies, each epoch, for the modularity loss.",
+        "fresh",
+        "Weight refinement",
+        "Which weights attention multiplies, each epoch, for the modularity loss.",
         choices={"fresh": "The input weights", "cumulative": "The last epoch's (Eq. 11)", "none": "No refinement"},
-    )  # fmt: skip
+    )
     edge_trust: bool = setting(True, "Learn edge trust", "Learn which edges look like random pairs, and weaken them.")
     input_noise: float = setting(
         1.0,

@@ -15,6 +15,7 @@ from engine.ceegcn.model import Network, centred_unit, neighbourhoods, with_self
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.errors import InputError
 from engine.graph import entry_rows, induced
+from engine.numerics.adam import Adam
 from engine.numerics.device import Sparse, floats
 from engine.progress import Progress, Step
 
@@ -41,15 +42,13 @@ def train(
     if settings.epochs == 0:
         return Trained(_history(losses, settings.eta), {})
     objective = _Objective(network, weights, kept, k, settings, random)
-    optimiser = torch.optim.Adam(network.parameters(), settings.learning_rate, fused=True)
+    optimiser = Adam(network.parameters(), settings.learning_rate)
     checkpoints, curves, drawn_at = {}, None, 0.0
     for epoch in range(settings.epochs):
         if epoch % -(-settings.epochs // CHECKPOINTS) == 0:
             checkpoints[f"checkpoint.{epoch}"] = parameters_to_vector(network.layers.parameters()).detach()
         contrastive, modularity = objective()
-        optimiser.zero_grad()
-        (contrastive - settings.eta * modularity).backward()
-        optimiser.step()
+        optimiser.descend(contrastive - settings.eta * modularity)
         losses[epoch] = torch.stack([contrastive, modularity]).detach()
         if time.monotonic() - drawn_at > SECONDS_BETWEEN_CURVES:
             curves, drawn_at = _history(losses[: epoch + 1], settings.eta), time.monotonic()

@@ -14,6 +14,7 @@ from torch.nn import functional
 
 from engine.cache import stage
 from engine.graph import edges_of
+from engine.numerics.adam import Adam
 from engine.numerics.overlap import overlap
 
 PAIRS = 5_000  # of each kind, to train on
@@ -45,16 +46,14 @@ def _train(evidence: torch.Tensor, epochs: int) -> tuple[np.ndarray, float]:
     """The first half of `evidence` is of edges. Returns the log-odds as a line."""
     slopes, offset, noise = (evidence.new_zeros(size, requires_grad=True) for size in (evidence.shape[1], 1, 1))
     linked = (torch.arange(len(evidence), device="cpu") < len(evidence) / 2).float()
-    optimiser = torch.optim.Adam([slopes, offset, noise], LEARNING_RATE, betas=(0.8, 0.99), fused=True)
+    optimiser = Adam([slopes, offset, noise], LEARNING_RATE, betas=(0.8, 0.99))
 
     def log_noise_share() -> torch.Tensor:
         return math.log(MOST_NOISE) + functional.logsigmoid(noise)
 
     for _ in range(epochs):
-        optimiser.zero_grad()
         log_ratio = torch.logaddexp(evidence @ slopes + offset, log_noise_share())
-        functional.binary_cross_entropy_with_logits(log_ratio, linked).backward()
-        optimiser.step()
+        optimiser.descend(functional.binary_cross_entropy_with_logits(log_ratio, linked))
     return slopes.detach().numpy(), (offset - log_noise_share()).item()
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import sys
 from typing import NoReturn
 
@@ -35,8 +36,14 @@ def main(argv: list[str] | None = None) -> int:
     try:
         arguments.run(arguments)
     except (InputError, OSError, MemoryError) as error:
-        print(f"shoal: {str(error) or 'There was not enough memory.'}", file=sys.stderr)
+        print("shoal:", *(str(error) or "There was not enough memory.").splitlines(), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
+    except Exception as fault:
+        if os.environ.get("SHOAL_DEBUG"):
+            raise
+        summary = " ".join(f"{type(fault).__name__}: {fault}".split())
+        print(f"shoal: This is a fault in Shoal ({summary}). SHOAL_DEBUG=1 shows where.", file=sys.stderr)
+        return 1
     return 0

@@ -30,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    common.protect_inputs(arguments, arguments.only or exports.EXPORTS)
     graph = common.load_graph(arguments)
     arguments.out.mkdir(parents=True, exist_ok=True)  # before the long part, in case it cannot be made
     with common.progress_bar() as progress:

@@ -25,9 +25,7 @@ def run(arguments: argparse.Namespace) -> None:
     tolerance = ToleranceSettings(**(asked := common.given(arguments, ToleranceSettings)))
     if size and asked:
         raise InputError("Give either --size, or --keep and --percent to have the size found.")
-    inputs = {path.resolve() for path in (arguments.graph, arguments.labels) if path}
-    if any((arguments.out / name).resolve() in inputs for name in FILES):
-        raise InputError("The results would overwrite an input file. Choose another folder with --out.")
+    common.protect_inputs(arguments, FILES)
     with common.progress_bar() as progress:
         tree = coarsen(common.load_graph(arguments), progress=progress, **settings.as_dict())
         size = size or tree.smallest(**tolerance.as_dict(), progress=progress)

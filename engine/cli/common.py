@@ -3,7 +3,7 @@
 import argparse
 import collections
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +12,16 @@ from tqdm import tqdm
 import engine
 from engine.ceegcn.settings import PRESETS
 from engine.clustering.settings import METHODS, RunSettings
+from engine.errors import InputError
 from engine.graph import Graph
 from engine.progress import Progress, Step
 from engine.settings import Settings, specs
+from engine.sources.settings import GraphSettings
 
-_RUN_CLASSES = (RunSettings, *(method.settings for method in METHODS.values()))
+_RUN_CLASSES: tuple[type[Settings], ...] = (RunSettings, *(method.settings for method in METHODS.values()))
 
 
-def add_flags(parser: argparse.ArgumentParser, *classes: type[Settings]) -> None:
+def add_flags(parser: argparse._ActionsContainer, *classes: type[Settings]) -> None:
     """One flag for each setting. A setting that several classes declare gets one flag."""
     for name, spec in _merged(classes).items():
         kind: dict[str, Any] = (
@@ -52,10 +54,19 @@ def run_settings(arguments: argparse.Namespace) -> dict[str, Any]:
 def add_graph_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("graph", type=Path, help="An edge list or another graph file.")
     parser.add_argument("--labels", type=Path, help="A node table with labels, names or attributes.")
+    add_flags(parser.add_argument_group("reading the file, where Shoal asks or guesses wrong"), GraphSettings)
 
 
 def load_graph(arguments: argparse.Namespace) -> Graph:
-    return engine.read_graph(arguments.graph, labels=arguments.labels)
+    return engine.read_graph(arguments.graph, labels=arguments.labels, **given(arguments, GraphSettings))
+
+
+def protect_inputs(arguments: argparse.Namespace, names: Iterable[str]) -> None:
+    """Refuse to write files of these names into `--out` if one of them is an input, or lies in an input folder."""
+    inputs = {path.resolve() for path in (arguments.graph, arguments.labels) if path}
+    targets = [(arguments.out / name).resolve() for name in names]
+    if any(target.exists() and (target in inputs or target.parent in inputs) for target in targets):
+        raise InputError("The results would overwrite an input file. Choose another folder with --out.")
 
 
 @contextlib.contextmanager

@@ -16,9 +16,13 @@ from engine.tables import to_csv
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_graph_arguments(parser)
     parser.add_argument(
-        "--vary", action="append", required=True, metavar="NAME[=VALUES]",
-        help=f"One of {', '.join(AXES)}, as in alpha=1.2,1.5. Without values: the paper's grid, where it has one. May be repeated.",
-    )  # fmt: skip
+        "--vary",
+        action="append",
+        required=True,
+        metavar="NAME[=VALUES]",
+        help=f"One of {', '.join(AXES)}, as in alpha=1.2,1.5. "
+        "Without values: the paper's grid, where it has one. May be repeated.",
+    )
     parser.add_argument("--out", type=Path, default=Path("sweep"), help="The folder to write to. Default: sweep.")
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
@@ -34,6 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    common.protect_inputs(arguments, ["runs.csv"])
     grid = {name: parse_values(name, text) for name, _, text in (given.partition("=") for given in arguments.vary)}
     graph, settings = (
         common.load_graph(arguments),

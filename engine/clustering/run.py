@@ -49,7 +49,7 @@ def cluster(
 
         found = replace(found, noise_score=1 - jaccard(graph.adjacency, *graph.edges[:2]))
     return Result(
-        **vars(found) | {"scores": score(graph, found.clusters) | found.scores},
+        **vars(replace(found, scores=score(graph, found.clusters) | found.scores)),
         graph=graph,
         settings=run.as_dict() | own.as_dict(),
         k=found_k,

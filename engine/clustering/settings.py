@@ -48,9 +48,11 @@ METHODS = {
 @dataclass(frozen=True)
 class RunSettings(Settings):
     method: str = setting(
-        "ceegcn", "Method", "CeeGCN, or a classical method to hold it against.",
+        "ceegcn",
+        "Method",
+        "CeeGCN, or a classical method to hold it against.",
         choices={name: method.title for name, method in METHODS.items()},
-    )  # fmt: skip
+    )
     k: int | None = setting(
         None, "K, clusters", "How many clusters to find. Left empty, it is chosen from the graph.", low=1, high=500
     )

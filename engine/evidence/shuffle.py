@@ -1,6 +1,7 @@
 """Are the clusters better than those that the same method finds in a graph with the same degrees and no structure?"""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -32,8 +33,8 @@ class ShuffleTest:
     @property
     def verdict(self) -> str:
         return (
-            f"These clusters are {'better' if self.is_better else 'no better'} than those of a degree-preserving shuffle "
-            f"of the graph: modularity {self.observed:.2f} against {self.shuffled.mean():.2f}, on balanced weights."
+            f"These clusters are {'better' if self.is_better else 'no better'} than those of a degree-preserving "
+            f"shuffle of the graph: modularity {self.observed:.2f} against {self.shuffled.mean():.2f}, on balanced weights."
         )
 
 
@@ -41,7 +42,7 @@ def shuffle_test(result: Result, progress: Progress = silent) -> ShuffleTest:
     def quality(run: Result) -> float:
         return modularity(rescaled(run.graph.adjacency, "balanced"), run.clusters)
 
-    settings = result.settings | {"k": result.k}
+    settings: dict[str, Any] = result.settings | {"k": result.k}
     runs = (
         cluster(
             shuffled(result.graph, seed), progress=one_of(progress, seed, SHUFFLES, "Clustering shuffles"), **settings

@@ -80,13 +80,13 @@ def sweep(
 
     with contextlib.ExitStack() as cleanup:
         executor = executor or cleanup.enter_context(contextlib.closing(local_workers()))
-        cleanup.callback(lambda: [job.cancel() for job in running.values()])
         partial = so_far()
         while waiting or running:
             progress(Step(len(rows) / len(planned), f"{len(rows)} of {len(planned)} runs", partial))
             free = (at_once or executor.capacity) - len(running)
             for number in [waiting.pop() for _ in range(min(free, len(waiting)))]:
                 running[number] = executor.submit(Call(score_trial, (graph, planned[number])), owner)
+                cleanup.callback(running[number].cancel)  # which does nothing to a job that has ended
             next(iter(running.values())).wait(0.05)
             for number in [number for number, job in running.items() if job.wait(0)]:
                 rows[number] = _row(running.pop(number))

@@ -25,7 +25,7 @@ def _contents(result: Result) -> dict[str, Any]:
     graph = result.graph
     ids = np.array([xml_text(text) for text in graph.ids], dtype=object)
     x, y = (SCALE * all_positions(graph.adjacency)).round(1).T
-    nodes = result.nodes.assign(id=ids, title=graph.display_names, x=x, y=y, truth=graph.labels)
+    nodes = result.nodes.assign(title=graph.display_names, x=x, y=y, truth=graph.labels)
     nodes["rgb"] = [tuple(bytes.fromhex(colour[1:])) for colour in palette.by_cluster(result).node_colours]
     measures = result.edges.filter(["attention", "refined_weight", "noise_score"]).dropna(axis="columns")
     source, target, weight = graph.edges

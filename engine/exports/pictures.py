@@ -54,7 +54,12 @@ def _draw(result: Result, nodes: np.ndarray, xy: np.ndarray, edges: np.ndarray, 
             inside = groups == group
             handles.append(
                 axes.scatter(
-                    *xy[inside, :2].T, (0.7 * sizes[inside]) ** 2, colouring.colours[group], linewidths=0, zorder=2
+                    xy[inside, 0],
+                    xy[inside, 1],
+                    (0.7 * sizes[inside]) ** 2,
+                    colouring.colours[group],
+                    linewidths=0,
+                    zorder=2,
                 )
             )
             names.append(f"{printable(colouring.names[group])[:LONGEST_NAME]} ({np.sum(colouring.groups == group):,})")

@@ -40,7 +40,8 @@ def script(result: Result) -> bytes:
         head = f"import engine\n\ngraph = engine.from_recipe(\n{_literal(result.graph.recipe)}\n)"
     else:
         head = (
-            "from pathlib import Path\n\nimport engine\n\n# The graph comes from the saved run: keep run.zip beside this script.\n"
+            "from pathlib import Path\n\nimport engine\n\n"
+            "# The graph comes from the saved run: keep run.zip beside this script.\n"
             'graph = engine.load_run(Path(__file__).with_name("run.zip")).graph'
         )
     return (

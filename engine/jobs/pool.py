@@ -19,8 +19,9 @@ class WorkerPool:
     """Starts up to `capacity` processes as they are needed, and keeps them warm for the next job.
 
     Each has `threads` threads (by default one a core), and loses its job on passing `memory_share` of the machine's
-    memory. `polite` ones yield the processor to other programs. Calls for which `is_shared` holds run once, whoever asks and however often. Functions of the modules in
-    `apart` prefer the last process, so that their slow start holds up nothing else.
+    memory. `polite` ones yield the processor to other programs. Calls for which `is_shared` holds run once, whoever
+    asks and however often. Functions of the modules in `apart` prefer the last process, so that their slow start
+    holds up nothing else.
     """
 
     def __init__(

@@ -13,6 +13,8 @@ from engine.sources.report import Report
 from engine.sources.settings import TableSettings
 from engine.sources.table import Table, chosen
 
+RESULT_COLUMNS = ["cluster", "cluster_name", "confidence", "small_piece", "degree", "strength", "core", "kept"]
+
 
 def read_node_table(file: File, ids: pl.Series, settings: TableSettings, report: Report) -> pd.DataFrame:
     """Text or None in every cell, indexed by id. `ids` are the nodes already known; some must be in the table."""
@@ -56,6 +58,9 @@ def read_node_table(file: File, ids: pl.Series, settings: TableSettings, report:
 def describe_nodes(nodes: pd.DataFrame, ids: Any, label_column: str | None, report: Report) -> dict[str, Any]:
     """A Graph's `labels`, `names` and `attributes` for `ids`."""
     nodes = nodes.dropna(axis="columns", how="all")
+    if {"cluster", "cluster_name", "confidence"} <= set(nodes) and label_column not in RESULT_COLUMNS:
+        nodes = nodes.drop(columns=RESULT_COLUMNS, errors="ignore")
+        report.note("The nodes carry a clustering that Shoal wrote. It is used neither as labels nor as attributes.")
     name, label = _roles(nodes, label_column)
     aligned = nodes.reindex(ids).astype(object)
     aligned = aligned.where(aligned.notna(), None)

@@ -11,6 +11,7 @@ import engine.cache
 from engine.ceegcn import fit, fuzzy, losses
 from engine.ceegcn.inspection import edge_attention
 from engine.ceegcn.trust import log_odds_real
+from engine.numerics.adam import Adam
 from engine.numerics.device import Sparse, generator
 from engine.numerics.eigenvectors import top_eigenpairs
 from engine.numerics.overlap import overlap
@@ -50,6 +51,17 @@ def test_the_contrastive_loss_estimates_its_exact_expectation():
     exact = -(positive + special.log_expit(-products) @ dense.sum(0) / dense.sum()).mean()
     loss = losses.ContrastiveLoss(graph.adjacency, random)
     assert np.mean([loss(h).item() for _ in range(600)]) == pytest.approx(exact, rel=0.02)
+
+
+def test_adam_takes_the_steps_of_torchs_optimiser():
+    ours, theirs = (torch.arange(6.0).view(2, 3).requires_grad_() for _ in range(2))
+    optimiser, reference = Adam([ours], 0.1), torch.optim.Adam([theirs], 0.1)
+    for _ in range(5):
+        optimiser.descend(ours.T.sin().cumsum(0).square().sum())
+        reference.zero_grad()
+        theirs.T.sin().cumsum(0).square().sum().backward()
+        reference.step()
+    torch.testing.assert_close(ours, theirs)
 
 
 def test_memberships_favour_the_nearer_centre_even_for_negative_products():

@@ -1,14 +1,14 @@
 """The fused CPU kernels. The eight heads of an entry share one vector, and no entries × heads × width array exists."""
 
-import threading
 from typing import Any
 
-import numba
 import numpy as np
 import torch
-from numba import njit, prange
+from numba import prange
 
-from engine.ceegcn.attention.lanes import (
+from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
+from engine.ceegcn.attention.shape import HEADS, KEY_WIDTH, MOST_STEPS, TOLERANCE, VALUE_BLOCK
+from engine.numerics.lanes import (
     any_above,
     exp,
     fma,
@@ -17,23 +17,20 @@ from engine.ceegcn.attention.lanes import (
     load,
     log,
     maximum,
+    prefetch,
     repeat,
     row_sums,
     store,
     where_above,
-)  # fmt: skip
-from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
-from engine.ceegcn.attention.shape import HEADS, KEY_WIDTH, MOST_STEPS, TOLERANCE, VALUE_BLOCK
+)
+from engine.numerics.launch import helper, kernel, launch, thread_count
 
 KEYS = HEADS * KEY_WIDTH
 MIXED = HEADS * VALUE_BLOCK
 PAIR = 2 * HEADS  # two entries fill a 512-bit register
 RUN = 256 * PAIR  # sums restart this often, or a hub's small terms would vanish beside its total
 ROW_COST = 12  # what a row costs beyond its entries, in entries
-
-_one_at_a_time = threading.Lock()  # Numba's fallback threading layer aborts on concurrent calls
-_helper = njit(forceinline=True, error_model="numpy")
-_kernel = njit(cache=True, parallel=True, nogil=True, error_model="numpy")
+AHEAD = 8  # how many entries before its use a neighbour's data is asked for
 
 
 def forward(hoods: Neighbourhoods, a: float, *tensors: torch.Tensor) -> None:
@@ -48,19 +45,15 @@ def backward_inputs(hoods: Neighbourhoods, *tensors: torch.Tensor) -> None:
     _launch(_backward_inputs, hoods, hoods.reverse, *tensors)
 
 
-def _launch(kernel: Any, hoods: Neighbourhoods, *arguments: Any) -> None:
-    threads = min(torch.get_num_threads(), numba.config.NUMBA_NUM_THREADS)
-    starts, plan = hoods.starts.numpy(), f"cpu {threads}"
+def _launch(compiled: Any, hoods: Neighbourhoods, *arguments: Any) -> None:
+    plan = f"cpu {thread_count()}"
     if plan not in hoods.plans:  # runs of rows with equal work, one for each thread
-        work = starts + ROW_COST * np.arange(len(starts))
-        hoods.plans[plan] = np.searchsorted(work, np.linspace(0, work[-1], threads + 1))
-    arrays = (item.detach().numpy() if isinstance(item, torch.Tensor) else item for item in arguments)
-    with _one_at_a_time:
-        numba.set_num_threads(threads)
-        kernel(hoods.plans[plan], starts, hoods.columns.numpy(), *arrays)
+        work = hoods.starts.numpy() + ROW_COST * np.arange(len(hoods.starts))
+        hoods.plans[plan] = np.searchsorted(work, np.linspace(0, work[-1], thread_count() + 1))
+    launch(compiled, hoods.plans[plan], hoods.starts, hoods.columns, *arguments)
 
 
-@_helper
+@helper
 def _entmax(scores: Any, weights: Any, size: int, top: Any, mean: Any, a: float) -> Any:
     """Fill `weights` with each head's w (see `shape`) and return their sums."""
     store(scores, size * HEADS, full(-1e30, HEADS))  # an odd row's last pair
@@ -87,7 +80,7 @@ def _entmax(scores: Any, weights: Any, size: int, top: Any, mean: Any, a: float)
     return total
 
 
-@_helper
+@helper
 def _forward_rows(
     first: int,
     last: int,
@@ -110,6 +103,9 @@ def _forward_rows(
         start, end = starts[row], starts[row + 1]
         own, top, total = load(keys, row * KEYS, KEYS), full(-np.inf, HEADS), full(0.0, HEADS)
         for entry in range(start, end):
+            coming = columns[min(entry + AHEAD, len(columns) - 1)]
+            prefetch(keys, coming * KEYS, KEYS)
+            prefetch(values, coming * width, VALUE_BLOCK)
             score = fold(own * load(keys, columns[entry] * KEYS, KEYS), HEADS) + bias[entry]
             store(scores, (entry - start) * HEADS, score)
             top, total = maximum(top, score), total + score
@@ -124,7 +120,7 @@ def _forward_rows(
             store(mixed, (row * width + block) * HEADS, sums)
 
 
-@_helper
+@helper
 def _score_rows(
     first: int, last: int, starts: Any, columns: Any, a: float, values: Any, attention: Any, d_mixed: Any, d_scores: Any
 ) -> None:
@@ -141,6 +137,7 @@ def _score_rows(
         for block in range(0, width, VALUE_BLOCK):
             d_own = load(d_mixed, (row * width + block) * HEADS, MIXED)
             for entry in range(start, end):
+                prefetch(values, columns[min(entry + 2 * AHEAD, len(columns) - 1)] * width + block, VALUE_BLOCK)
                 if any_above(load(attention, entry * HEADS, HEADS), 0.0):
                     dp = row_sums(d_own * load(values, columns[entry] * width + block, VALUE_BLOCK), HEADS)
                     store(d_attention, (entry - start) * HEADS, dp + load(d_attention, (entry - start) * HEADS, HEADS))
@@ -156,7 +153,7 @@ def _score_rows(
             store(d_scores, entry * HEADS, load(d_scores, entry * HEADS, HEADS) * centred)
 
 
-@_helper
+@helper
 def _input_rows(
     first: int,
     last: int,
@@ -176,6 +173,10 @@ def _input_rows(
         start, end = starts[row], starts[row + 1]
         d_own = full(0.0, KEYS)
         for entry in range(start, end):
+            coming = min(entry + AHEAD, len(columns) - 1)
+            prefetch(keys, columns[coming] * KEYS, KEYS)
+            prefetch(d_scores, reverse[coming] * HEADS, HEADS)
+            prefetch(attention, reverse[coming] * HEADS, HEADS)
             both = load(d_scores, entry * HEADS, HEADS) + load(d_scores, reverse[entry] * HEADS, HEADS)
             d_own = fma(both, load(keys, columns[entry] * KEYS, KEYS), d_own)
         store(d_keys, row * KEYS, d_own)
@@ -190,7 +191,7 @@ def _input_rows(
             store(d_values, row * width + block, fold(sums, VALUE_BLOCK))
 
 
-@_kernel
+@kernel
 def _forward(
     runs: Any, starts: Any, columns: Any, a: float, bias: Any, keys: Any, values: Any, attention: Any, mixed: Any
 ) -> None:
@@ -198,7 +199,7 @@ def _forward(
         _forward_rows(runs[run], runs[run + 1], starts, columns, a, bias, keys, values, attention, mixed)
 
 
-@_kernel
+@kernel
 def _backward_scores(
     runs: Any, starts: Any, columns: Any, a: float, values: Any, attention: Any, d_mixed: Any, d_scores: Any
 ) -> None:
@@ -206,7 +207,7 @@ def _backward_scores(
         _score_rows(runs[run], runs[run + 1], starts, columns, a, values, attention, d_mixed, d_scores)
 
 
-@_kernel
+@kernel
 def _backward_inputs(
     runs: Any,
     starts: Any,

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
 from engine.ceegcn.attention.shape import HEADS, SMALLEST_A, VALUE_BLOCK
+from engine.numerics.launch import buffer
 
 
 def attend(
@@ -32,8 +33,8 @@ class _Fused(torch.autograd.Function):
         context: Any, keys: torch.Tensor, values: torch.Tensor, kernels: ModuleType, hoods: Neighbourhoods, a: float
     ) -> tuple[torch.Tensor, torch.Tensor]:
         nodes, width = values.shape
-        attention = values.new_empty(len(hoods.columns), HEADS)
-        mixed = values.new_empty(nodes, width // VALUE_BLOCK, HEADS, VALUE_BLOCK)
+        attention = buffer(values, len(hoods.columns), HEADS)
+        mixed = buffer(values, nodes, width // VALUE_BLOCK, HEADS, VALUE_BLOCK)
         kernels.forward(hoods, a, keys, values, attention, mixed)
         context.save_for_backward(keys, values, attention)
         context.mark_non_differentiable(attention)
@@ -46,7 +47,7 @@ class _Fused(torch.autograd.Function):
         keys, values, attention = context.saved_tensors
         kernels, hoods, a = context.constants
         d_mixed = gradients[0].contiguous()
-        d_scores, d_keys, d_values = (torch.empty_like(tensor) for tensor in (attention, keys, values))
+        d_scores, d_keys, d_values = (buffer(values, *tensor.shape) for tensor in (attention, keys, values))
         kernels.backward_scores(hoods, a, values, attention, d_mixed, d_scores)
         kernels.backward_inputs(hoods, keys, attention, d_mixed, d_scores, d_keys, d_values)
         return d_keys, d_values, None, None, None

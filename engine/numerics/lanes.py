@@ -9,10 +9,13 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import njit, types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
+from engine.numerics.launch import helper
+
+intrinsic: Any = extending.intrinsic  # its declared type does not know that callers leave the first argument out
 FLOAT, INT = ir.FloatType(), ir.IntType(32)
 
 
@@ -80,6 +83,20 @@ def store(typing: Any, array: Any, offset: Any, vector: Any) -> Any:
         builder.store(values[2], _address(context, builder, signature, values, vector.count), align=4)
 
     return types.void(array, offset, vector), generate
+
+
+@intrinsic(prefer_literal=True)
+def prefetch(typing: Any, array: Any, offset: Any, count: Any) -> Any:
+    """Ask for what `load` would read to be brought into the cache, without waiting for it."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        start = builder.bitcast(_address(context, builder, signature, values, 1), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT, INT, INT])
+        request = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(0, 4 * count.literal_value, 64):
+            builder.call(request, [builder.gep(start, [INT(line)]), INT(0), INT(3), INT(1)])  # read, keep, data
+
+    return types.void(array, offset, count), generate
 
 
 @intrinsic(prefer_literal=True)
@@ -213,7 +230,7 @@ LN2 = 0.6931471805599453
 ROUNDER = 1.5 * 2**23  # adding it pushes a float32's fraction out
 
 
-@njit(forceinline=True)
+@helper
 def log(x: Any) -> Any:
     """For x > 0, by the series of 2·atanh((m − 1) / (m + 1)) on the mantissa m."""
     exponent = _exponent(x)
@@ -223,7 +240,7 @@ def log(x: Any) -> Any:
     return fma(s, fma(square, fma(square, fma(square, 0.2987, 0.39977), 0.6666678), 2.0), exponent * LN2)
 
 
-@njit(forceinline=True)
+@helper
 def exp(x: Any) -> Any:
     """For x < 88, by Taylor's series on what is left after whole powers of two. Never less than e⁻⁶⁰."""
     x = maximum(x, -60.0)  # so that products of the result stay clear of denormal numbers, which are slow

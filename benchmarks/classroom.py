@@ -1,0 +1,118 @@
+"""A class on one server, on loopback: `python -m benchmarks.classroom`.
+
+Thirty sessions speak Streamlit's own protocol, as browsers do, without the cost of drawing. In each round all of them
+open a lesson on a 300-node graph and press Train with a seed of their own, within ten seconds.
+"""
+
+import argparse
+import asyncio
+import contextlib
+import importlib
+import time
+from typing import Any
+
+import numpy as np
+import psutil
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+import engine
+from benchmarks.harness import print_header, print_row
+
+USERS, ARRIVAL_SECONDS, GIVE_UP_SECONDS = 30, 10, 180
+GRAPH = {"nodes": 300, "mixing": 0.5}  # the lesson's
+
+
+class Session:
+    def __init__(self, socket: Any, answers: list[float]) -> None:
+        self.socket, self.answers = socket, answers
+        self.query, self.elements, self.timers = "lesson=contraction", [], {}  # type: ignore[var-annotated]
+
+    async def run(self, widgets: Any = (), fragment: str = "") -> None:
+        """One interaction, until the script has finished."""
+        message, started = BackMsg(), time.perf_counter()
+        state = message.rerun_script
+        state.query_string, state.page_name, state.fragment_id = self.query, "Train", fragment
+        state.is_auto_rerun = bool(fragment)
+        for widget in widgets:
+            state.widget_states.widgets.add(**widget)
+        await self.socket.send(message.SerializeToString())
+        while True:
+            reply = ForwardMsg.FromString(await self.socket.recv())
+            kind = reply.WhichOneof("type")
+            if kind == "new_session" and not reply.new_session.fragment_ids_this_run:
+                self.elements, self.timers = [], {}
+            elif kind == "delta" and reply.delta.HasField("new_element"):
+                self.elements.append(reply.delta.new_element)
+            elif kind == "auto_rerun":
+                self.timers[reply.auto_rerun.fragment_id] = reply.auto_rerun.interval
+            elif kind == "script_finished" and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                self.answers.append(time.perf_counter() - started)
+                return
+
+    def find(self, kind: str, label: str) -> Any:
+        found = (getattr(element, kind) for element in self.elements if element.HasField(kind))  # type: ignore[arg-type]
+        return next((widget for widget in found if widget.label == label), None)
+
+    async def until(self, condition: Any) -> None:
+        """Keep the page's timers going, as a browser would."""
+        while not condition():
+            await asyncio.sleep(min(self.timers.values()))
+            for fragment in list(self.timers):
+                if fragment in self.timers:
+                    await self.run(fragment=fragment)
+
+
+async def student(address: str, passcode: str, seed: int, delay: float, answers: list[float]) -> str:
+    """Returns the AMI that the page showed for this seed's run."""
+    await asyncio.sleep(delay)
+    stream = address.replace("http", "ws") + "/_stcore/stream"
+    async with websockets.connect(stream, max_size=None, proxy=None) as socket:
+        session = Session(socket, answers)
+        await session.run()
+        passcode_box = {"id": session.find("text_input", "Passcode").id, "string_value": passcode}
+        await session.run([passcode_box, {"id": session.find("button", "Enter").id, "trigger_value": True}])
+        await session.until(lambda: session.find("button", "Train"))
+        seed_box = {"id": session.find("number_input", "Seed").id, "double_value": seed}
+        await session.run([seed_box])
+        await session.run([seed_box, {"id": session.find("button", "Train").id, "trigger_value": True}])
+        await session.until(lambda: any(f"seed {seed}." in element.markdown.body for element in session.elements))
+        await session.until(lambda: not session.timers)
+        return session.find("metric", "AMI").body
+
+
+async def one_round(address: str, passcode: str, server: psutil.Process, seeds: range) -> tuple[Any, ...]:
+    answers: list[float] = []
+    delays = np.linspace(0, ARRIVAL_SECONDS, len(seeds))
+    started, memory = time.perf_counter(), 0
+    everyone = asyncio.gather(*(student(address, passcode, *plan, answers) for plan in zip(seeds, delays, strict=True)))
+    async with asyncio.timeout(GIVE_UP_SECONDS):
+        while not everyone.done():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                memory = max(memory, sum(process.memory_info().rss for process in [server, *server.children()]))
+            await asyncio.sleep(0.25)
+    return everyone.result(), time.perf_counter() - started, np.quantile(answers, 0.95), memory
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=10)
+    rounds = parser.parse_args().rounds
+    driver = importlib.import_module("tests.browser.driver")  # untyped, so kept from the type checker
+    graph = engine.example_graph("planted", **GRAPH)
+    print_header("Round", "Right results", "All done after", "Page answers, 95th percentile", "Peak memory")
+    with driver.serve("--classroom", "--address", "127.0.0.1") as (address, process):
+        passcode = process.stdout.readline().removeprefix("Passcode: ").strip()
+        for number in range(rounds):
+            seeds = range(1 + number * USERS, 1 + (number + 1) * USERS)
+            shown, seconds, slow, memory = asyncio.run(one_round(address, passcode, psutil.Process(process.pid), seeds))
+            expected = [f"{engine.cluster(graph, 4, seed=seed, keep=1).scores['ami']:.3f}" for seed in seeds]
+            right = sum(one == other for one, other in zip(shown, expected, strict=True))
+            print_row(
+                [number + 1, f"{right} of {USERS}", f"{seconds:.0f} s", f"{slow:.2f} s", f"{memory / 1e9:.2f} GB"]
+            )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,1 +1,0 @@
-from engine.palette import *  # noqa: F403

@@ -1,0 +1,37 @@
+"""Calling parallel Numba kernels on torch's CPU tensors."""
+
+import math
+import threading
+from typing import Any
+
+import numba
+import numpy as np
+import torch
+
+helper: Any = numba.njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+kernel: Any = numba.njit(cache=True, parallel=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+
+_one_at_a_time = threading.Lock()  # Numba's fallback threading layer aborts on concurrent calls
+
+
+def thread_count() -> int:
+    return min(torch.get_num_threads(), numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
+
+
+def launch(compiled: Any, *arguments: Any) -> None:
+    arrays = (item.detach().numpy() if isinstance(item, torch.Tensor) else item for item in arguments)
+    with _one_at_a_time:
+        numba.set_num_threads(thread_count())
+        compiled(*arrays)
+
+
+def buffer(like: torch.Tensor, *shape: int) -> torch.Tensor:
+    """Uninitialised float32 on the device of `like`, starting on a cache line.
+
+    NumPy asks for huge pages and torch does not; on large graphs, small pages cost as much as the arithmetic.
+    """
+    if not like.is_cpu:
+        return like.new_empty(shape)
+    raw = np.empty(math.prod(shape) + 16, np.float32)
+    skip = -raw.ctypes.data % 64 // 4
+    return torch.from_numpy(raw[skip : skip + len(raw) - 16].reshape(shape))

@@ -1,0 +1,6 @@
+from .examples import example_graph as example_graph
+from .examples import from_recipe as from_recipe
+from .graphs import read_graph as read_graph
+from .movielens import build_movielens_graph as build_movielens_graph
+from .noise import add_noise as add_noise
+from .vessels.build import build_vessel_graph as build_vessel_graph

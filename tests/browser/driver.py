@@ -1,0 +1,106 @@
+"""A real server on loopback, and a user who drives it in Chromium."""
+
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+SHOAL = os.environ.get("SHOAL_COMMAND") or Path(sys.executable).with_name("shoal")
+expect.set_options(timeout=90_000)
+
+
+@contextlib.contextmanager
+def serve(*options, folder=ROOT):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = [SHOAL, "app", "--no-browser", "--port", str(port), *options]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            for _ in range(600):
+                with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                    break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}", process
+        finally:
+            process.kill()
+
+
+class User:
+    """One browser tab. `page` is Playwright's; the methods know Streamlit's markup."""
+
+    def __init__(self, page, address):
+        self.page, self.address = page, address
+        self.main = page.get_by_test_id("stMain")
+
+    def open(self, path=""):
+        self.page.goto(f"{self.address}/{path}")
+        expect(self.main.get_by_role("heading").first).to_be_visible()
+        self.settle()
+
+    def go(self, name):
+        self.page.get_by_test_id("stSidebar").get_by_role("link", name=name).first.click()
+        expect(self.page).to_have_title(f"{name} · Shoal")
+        self.settle()
+
+    def click(self, name, role="button"):
+        self.main.get_by_role(role, name=name).first.click()
+        self.settle()
+
+    def choose(self, label, option):
+        self.main.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+
+    def fill(self, label, text):
+        field = self.page.get_by_label(label, exact=True).first
+        field.fill(text)
+        field.press("Enter")
+        self.settle()
+
+    def slide(self, label, *keys):
+        for key in keys:
+            self.main.get_by_role("slider", name=label).press(key)
+        self.page.wait_for_timeout(300)  # the slider holds its value back until the keys pause
+        self.settle()
+
+    def upload(self, *files):
+        self.main.locator("input[type=file]").first.set_input_files(list(files))
+
+    def download(self, label):
+        with self.page.expect_download(timeout=90_000) as started:
+            self.main.get_by_role("button", name=label).first.click()
+        return Path(started.value.path())
+
+    def metric(self, label):
+        metrics = self.main.get_by_test_id("stMetric").filter(has=self.page.get_by_text(label, exact=True))
+        return metrics.first.get_by_test_id("stMetricValue")
+
+    def settle(self):
+        """Wait until the script has run, and no progress bar is left."""
+        self.page.wait_for_timeout(300)
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.main.get_by_test_id("stProgress")).to_have_count(0)
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        assert self.page.get_by_test_id("stException").count() == 0
+
+    def sees(self, text):
+        expect(self.main.get_by_text(text).first).to_be_visible()
+
+    def chart(self, key):
+        """The Plotly chart shown under `key`, once it is drawn."""
+        chart = self.main.locator(f".st-key-{key} .js-plotly-plot")
+        expect(chart.locator(".main-svg").first).to_be_visible()
+        assert chart.evaluate("plot => plot.data.length") > 0
+        return chart
+
+    def screenshot(self, name):
+        if folder := os.environ.get("SHOAL_SCREENSHOTS"):
+            self.page.wait_for_timeout(700)
+            self.page.screenshot(path=Path(folder) / f"{name}.png")

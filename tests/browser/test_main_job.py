@@ -1,0 +1,84 @@
+"""From raw data to every picture."""
+
+import os
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import ROOT
+
+DATA = Path(os.environ.get("SHOAL_DATA", ROOT.parent / "shared" / "data"))
+SOURCES = {
+    "ML100K": (["movielens/ml-100k/u.data", "movielens/ml-100k/u.item"], "1,612 nodes, 58,450 edges"),
+    "New York": (["ais/noaa_nyharbor_2020-06-30_first_hour.csv"], "295 nodes, 1,278 edges"),
+}
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_every_page_draws_its_figure(user, source):
+    files, size = SOURCES[source]
+    user.open("Data" if DATA.is_dir() else "Data?graph=vessels")
+    if DATA.is_dir():
+        user.upload(*(DATA / name for name in files))
+    expect(user.page.get_by_test_id("stSidebar")).to_contain_text(size if DATA.is_dir() else "800 nodes")
+    expect(user.main.frame_locator("iframe").locator("canvas")).to_be_visible()
+    user.go("Contraction")
+    user.chart("contraction")
+    user.go("Train")
+    user.fill("K, clusters", "9")
+    user.click("Train")
+    user.chart("losses")
+    user.screenshot(f"{source}-train")
+    user.go("Attention")
+    assert (
+        user.chart("heatmap").evaluate("plot => plot.data.find(trace => trace.name == 'Exactly zero').text.length") > 0
+    )
+    user.screenshot(f"{source}-attention")
+    user.go("Clusters")
+    user.sees("UMAP of the embedding")
+    user.sees("degree-preserving shuffle")
+    for key in ("embedding", "network", "sizes"):
+        user.chart(key)
+    if source == "ML100K":
+        user.chart("confusion")
+        user.sees("one cluster: 0.")
+    user.screenshot(f"{source}-clusters")
+    assert pd.read_csv(user.download("Download the clusters"))["cluster"].max() >= 8
+    user.go("Hierarchy")
+    for key in ("dendrogram", "coarse_graph", "curves"):
+        user.chart(key)
+
+
+def test_one_click_from_home_to_clusters(user):
+    user.open()
+    user.click("Show me an example")
+    user.chart("home_network")
+    expect(user.metric("Clusters")).to_have_text("4")
+
+
+def test_every_page_opens_from_a_direct_link_and_offers_the_next_step(user):
+    for name in ("Contraction", "Train", "Clusters", "Attention", "Hierarchy", "Compare", "Sweep", "Runs"):
+        user.open(name)
+        expect(user.main.get_by_role("button", name="Load the example")).to_be_visible()
+
+
+def test_training_outlasts_widgets_and_pages_then_goes_stale_and_can_be_stopped(user):
+    user.open("Train?graph=karate&run.k=2&ceegcn.epochs=1000")
+    train = user.main.get_by_role("button", name="Train").first
+    train.click()
+    user.chart("live_losses")
+    user.main.get_by_role("slider", name="α").press("ArrowRight")
+    user.page.wait_for_url("**ceegcn.alpha=1.6**")
+    user.go("Clusters")
+    user.sees("Stale: alpha changed")
+    user.go("Contraction")
+    user.slide("Share of nodes kept", "End")
+    expect(user.metric("Edges kept")).to_have_text("100%")
+    user.go("Train")
+    user.sees("Stale: keep, alpha changed")
+    user.fill("Epochs", "5000")
+    train.click()
+    user.click("Stop")
+    user.sees("Run 1: CeeGCN")

@@ -1,0 +1,115 @@
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from engine import InputError
+from engine.jobs import Call, State, WorkerPool, process, queueing
+from tests.jobs import work
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture
+def pool():
+    shared = lambda call: call.kwargs.get("note") == "shared"  # noqa: E731
+    workers = WorkerPool(1, memory_share=400e6 / psutil.virtual_memory().total, is_shared=shared)
+    yield workers
+    workers.close()
+
+
+def finish(job):
+    assert job.wait(60)
+    return job
+
+
+def eventually(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.01)
+    pytest.fail("it never happened")
+
+
+def test_work_runs_in_one_warm_process_of_its_own(pool):
+    first, second = (finish(pool.submit(Call(work.pid))).result for _ in range(2))
+    assert first == second != os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (Call(work.refuse), "Line 3 is wrong"),
+        (Call(work.break_down), "fault in Shoal"),
+        (Call(time.sleep, (lambda: 0,)), "ended unexpectedly"),
+        (Call(work.abort), "ended unexpectedly"),
+        (Call(work.hog), "not enough memory"),
+    ],
+)
+def test_a_job_fails_alone_with_a_message(pool, call, message):
+    failing, following = pool.submit(call), pool.submit(Call(work.pid))
+    assert message in str(finish(failing).error)
+    assert "secret" not in str(failing.error)
+    assert finish(following).state is State.DONE
+
+
+def test_cancelling_keeps_the_worker(pool, tmp_path):
+    before = finish(pool.submit(Call(work.pid))).result
+    job = pool.submit(Call(work.until, (tmp_path / "never",)))
+    eventually(lambda: job.step.message == "Waiting")
+    job.cancel()
+    assert job.state is State.CANCELLED
+    assert finish(pool.submit(Call(work.pid))).result == before
+
+
+def test_work_that_ignores_a_cancel_loses_its_process(pool, monkeypatch):
+    monkeypatch.setattr(process, "SECONDS_TO_STOP", 0.1)
+    before = finish(pool.submit(Call(work.pid))).result
+    pool.submit(Call(work.sleep)).cancel()
+    assert finish(pool.submit(Call(work.pid))).result != before
+
+
+def test_owners_take_turns_and_see_their_place(pool, tmp_path):
+    pool.submit(Call(work.until, (tmp_path / "go",)))
+    jobs = {
+        note: pool.submit(Call(work.tally, (tmp_path / "log", note)), note[0])
+        for note in ("a1", "a2", "a3", "b1", "c1", "b2")
+    }
+    assert jobs["c1"].step.message == "Number 3 in the queue"
+    jobs["a3"].cancel()
+    (tmp_path / "go").touch()
+    finish(jobs["b2"])
+    assert (tmp_path / "log").read_text().split() == ["a1", "b1", "c1", "a2", "b2"]
+
+
+def test_one_owner_cannot_fill_the_queue(pool, tmp_path):
+    pool.submit(Call(work.until, (tmp_path / "never",)))
+    greedy = [pool.submit(Call(work.pid), "greedy") for _ in range(queueing.MOST_WAITING_EACH + 1)]
+    assert isinstance(greedy[-1].error, InputError)
+    assert pool.submit(Call(work.pid), "other").step.message == "Number 2 in the queue"
+
+
+def test_a_shared_call_runs_once_and_outlives_one_owners_cancel(pool, tmp_path):
+    pool.submit(Call(work.until, (tmp_path / "go",)))
+    call = Call(work.tally, (tmp_path / "log",), {"note": "shared"})
+    first, second = pool.submit(call, "a"), pool.submit(call, "b")
+    first.cancel()
+    (tmp_path / "go").touch()
+    assert finish(second).result == pool.submit(call, "c").result == "shared"
+    assert (tmp_path / "log").read_text() == "shared\n"
+
+
+def test_no_worker_outlives_a_killed_parent():
+    code = (
+        "from engine.jobs import *; from tests.jobs import work;"
+        "pool = WorkerPool(1); job = pool.submit(Call(work.pid));"
+        "job.wait(); busy = pool.submit(Call(work.sleep)); print(job.result, flush=True); busy.wait()"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)

@@ -1,0 +1,81 @@
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import engine
+from engine import exports
+from engine.cli import COMMANDS, main
+from tests.graphs import planted
+
+
+@pytest.fixture
+def edges(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    planted([20, 20]).to_pandas()[0].to_csv("edges.csv", index=False)
+    return "edges.csv"
+
+
+def test_cluster_writes_what_python_gives(edges, tmp_path):
+    assert (
+        main(["cluster", edges, "--k", "2", "--alpha", "1.8", "--no-last-pass", "--epochs", "2", "--out", "made"]) == 0
+    )
+    assert {path.name for path in (tmp_path / "made").iterdir()} == set(exports.EXPORTS)
+    expected = engine.cluster(engine.read_graph(edges), 2, alpha=1.8, last_pass=False, epochs=2)
+    assert pd.read_csv("made/nodes.csv")["confidence"].to_numpy() == pytest.approx(expected.confidence)
+    assert json.loads((tmp_path / "made" / "scores.json").read_text())["settings"] == expected.settings
+
+
+def test_sweep_recommends_and_writes_its_table(edges, capsys):
+    assert main(["sweep", edges, "--method", "hccg", "--vary", "k=2,5", "--seeds", "1"]) == 0
+    assert "without labels: k = 2" in capsys.readouterr().out
+    assert pd.read_csv("sweep/runs.csv")["k"].tolist() == [2, 5]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cluster missing.csv",
+        "cluster edges.csv --k 0",
+        "cluster edges.csv --k many",
+        "cluster edges.csv --out edges.csv",
+        "cluster edges.csv --out .",
+        "cluster . --out .",
+        "sweep edges.csv --vary alpha=7",
+        "sweep edges.csv --vary colour",
+        "coarsen missing.csv",
+        "build missing.csv",
+        "dance",
+    ],
+)
+def test_an_error_is_one_plain_line(edges, capsys, line):
+    try:
+        status = main(line.split())
+    except SystemExit as stop:
+        status = stop.code
+    assert status != 0
+    assert len(capsys.readouterr().err.strip().splitlines()) == 1
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_has_help(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    assert f"usage: shoal {command}" in capsys.readouterr().out
+
+
+def test_the_server_loads_no_heavy_library():
+    code = """
+import importlib, pkgutil, sys
+import engine
+assert "numpy" not in sys.modules
+import dashboard
+for module in pkgutil.walk_packages(dashboard.__path__, "dashboard."):
+    importlib.import_module(module.name)
+print(sorted({"torch", "numba", "umap", "sklearn", "matplotlib"} & set(sys.modules)))
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip() == "[]"
+    )
