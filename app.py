@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dashboard import links, page, runs, session, views, work
-from engine.palette import by_cluster
+from engine import palette
 
 page.start("Home", "See how a weighted graph clusters, and why, edge by edge.")
 
@@ -31,7 +31,9 @@ with picture:
     for slot in (links.SLOT, runs.SLOT):
         work.watch(slot)
     if result:
-        views.coloured_network(result.graph, by_cluster(result), "home_network", height=420)
+        views.coloured_network(result.graph, palette.by_cluster(result), "home_network", height=420)
+    elif graph := session.graph():  # its nodes are placed while it trains
+        views.coloured_network(graph, palette.plain(graph), "home_graph", height=420)
     elif not work.tasks():
         st.image(str(page.ASSETS / "shoal.svg"), width="stretch", alt="Three shoals of fish, each of one colour")
 if result:

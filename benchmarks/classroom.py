@@ -27,22 +27,24 @@ GRAPH = {"nodes": 300, "mixing": 0.5}  # the lesson's
 class Session:
     def __init__(self, socket: Any, answers: list[float]) -> None:
         self.socket, self.answers = socket, answers
-        self.query, self.elements, self.timers = "lesson=contraction", [], {}  # type: ignore[var-annotated]
+        self.page = ""
+        self.elements: list[Any] = []
+        self.timers: dict[str, float] = {}
 
     async def run(self, widgets: Any = (), fragment: str = "") -> None:
         """One interaction, until the script has finished."""
         message, started = BackMsg(), time.perf_counter()
         state = message.rerun_script
-        state.query_string, state.page_name, state.fragment_id = self.query, "Train", fragment
-        state.is_auto_rerun = bool(fragment)
+        state.query_string, state.page_name, state.fragment_id = "lesson=contraction", "Train", fragment
+        state.page_script_hash, state.is_auto_rerun = self.page, bool(fragment)
         for widget in widgets:
             state.widget_states.widgets.add(**widget)
         await self.socket.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(await self.socket.recv())
             kind = reply.WhichOneof("type")
-            if kind == "new_session" and not reply.new_session.fragment_ids_this_run:
-                self.elements, self.timers = [], {}
+            if kind == "navigation":  # the whole page is being drawn
+                self.elements, self.timers, self.page = [], {}, reply.navigation.page_script_hash
             elif kind == "delta" and reply.delta.HasField("new_element"):
                 self.elements.append(reply.delta.new_element)
             elif kind == "auto_rerun":
@@ -52,7 +54,7 @@ class Session:
                 return
 
     def find(self, kind: str, label: str) -> Any:
-        found = (getattr(element, kind) for element in self.elements if element.HasField(kind))  # type: ignore[arg-type]
+        found = (getattr(element, kind) for element in self.elements if element.HasField(kind))
         return next((widget for widget in found if widget.label == label), None)
 
     async def until(self, condition: Any) -> None:

@@ -13,6 +13,7 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import DATA, print_header, print_row
+from engine.layout import sample
 
 driver = importlib.import_module("tests.browser.driver")  # untyped, so kept from the type checker
 
@@ -63,7 +64,7 @@ def timed(user: Any, keys: list[str], act: Callable[[], Any]) -> float:
     return seconds
 
 
-def tour(user: Any, lap: int, pages: list[str]) -> dict[str, float]:
+def tour(user: Any, lap: int, wanted: str) -> dict[str, float]:
     """Every page, tab and quick control once. Each lap moves the controls somewhere new."""
     sidebar, times = user.page.get_by_test_id("stSidebar"), {}
 
@@ -72,7 +73,7 @@ def tour(user: Any, lap: int, pages: list[str]) -> dict[str, float]:
         user.page.mouse.click(track["x"] + (0.15 + 0.17 * lap) * track["width"], track["y"] + 0.7 * track["height"])
 
     def search() -> None:
-        sidebar.get_by_role("textbox").fill(str(100 + lap))
+        sidebar.get_by_role("textbox").fill(wanted)
         sidebar.get_by_role("textbox").press("Enter")
 
     controls: dict[str, dict[str, Callable[[], Any]]] = {
@@ -81,7 +82,7 @@ def tour(user: Any, lap: int, pages: list[str]) -> dict[str, float]:
         "Clusters": {"find a node": search},
         "Hierarchy": {"move the size": lambda: slide("Size")},
     }
-    for name in pages:
+    for name in PAGES:
         times[f"{name}: open"] = timed(user, PAGES[name], sidebar.get_by_role("link", name=name).first.click)
         for tab, keys in TABS.get(name, {}).items():
             times[f"{name}: {tab} tab"] = timed(user, keys, user.main.get_by_role("tab", name=tab).click)
@@ -100,7 +101,9 @@ def explore(browser: Any, large: bool) -> None:
             user.sees("58,450")
         user.go("Train")
         user.click("Train")
-        first, *later = (tour(user, lap, list(PAGES)) for lap in range(2 if large else 4))
+        first, *later = (
+            tour(user, lap, str(sample(100_000, 9)[lap] if large else 100 + lap)) for lap in range(2 if large else 4)
+        )
     print_header("100,000 nodes" if large else "ML100K", "First time", "After that (median)")
     for name, seconds in first.items():
         print_row([name, f"{seconds:.2f} s", f"{statistics.median(lap[name] for lap in later):.2f} s"])

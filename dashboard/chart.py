@@ -30,4 +30,6 @@ def show(figure: go.Figure, key: str, alt: str, on_pick: Callable[[list[dict[str
         if on_pick:
             on_pick(st.session_state[key]["selection"]["points"])
 
+    if on_pick:  # Streamlit would set these itself, and draw the chart a second time
+        figure.update_layout(clickmode="event+select", hovermode="closest", dragmode=figure.layout.dragmode or "pan")
     st.plotly_chart(figure, key=key, alt=alt, config=config, on_select=picked if on_pick else "ignore")

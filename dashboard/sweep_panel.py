@@ -45,7 +45,7 @@ def plan(graph: Graph) -> None:
                     ", ".join(f"{value:g}" for value in axis.usual),
                     key=f"sweep values {name}",
                     persist_state="session",
-                    help=f"Numbers between commas. Left empty: {'the published' if axis.is_papers else 'a usual'} grid.",
+                    help=f"Numbers with commas. If empty: {'the published' if axis.is_papers else 'a usual'} grid.",
                 )
             if label == "And":
                 seeds = controls.widget(RepeatSettings, "seeds", width=130)

@@ -25,7 +25,7 @@ def settings(graph: Graph) -> None:
         width="stretch",
         on_click=runs.start,
         args=(graph,),
-        help="It carries on while you move controls or visit other pages.",
+        help="It carries on while you look around.",
     )
     names = list(specs(METHODS[method].settings))
     in_front = IN_FRONT if method == "ceegcn" else names

@@ -13,18 +13,25 @@ from dashboard.figures.network_page import network_page
 from engine import palette
 from engine.exports import export
 from engine.graph import Graph
-from engine.layout import Drawing, drawing
+from engine.layout import Drawing, all_positions, drawing
 from engine.projection import UmapSettings
 from engine.result import Result
 from engine.scores import CAPTIONS
 
+MOST_ADDED = 300
 EVIDENCE_HELP = (
     "Evidence is how much more briefly the graph can be described with these clusters than without. It uses no labels."
 )
 
 
-def layout(graph: Graph) -> Drawing | None:
-    return work.compute("Placing the nodes", drawing, graph.adjacency)
+def layout(graph: Graph, stressed: np.ndarray | None = None) -> Drawing | None:
+    """Where a big graph is sampled, the sample gains the `stressed` nodes and those of a small selection."""
+    placed = work.compute("Placing the nodes", drawing, graph.adjacency)
+    wanted = [nodes for nodes in (stressed, session.selection(graph)) if nodes is not None and len(nodes) <= MOST_ADDED]
+    if placed and wanted and len(missing := np.setdiff1d(np.concatenate(wanted), placed.nodes)):
+        everywhere = work.compute("Placing the highlighted nodes", all_positions, graph.adjacency)
+        return placed if everywhere is None else placed.including(missing, everywhere)
+    return placed
 
 
 def network(graph: Graph, key: str) -> None:
@@ -40,7 +47,7 @@ def network(graph: Graph, key: str) -> None:
 
 def coloured_network(graph: Graph, colouring: palette.Colouring | None, key: str, **options: Any) -> None:
     """The graph in any colours, or else by label, with nodes that can be clicked and lassoed."""
-    if placed := layout(graph):
+    if placed := layout(graph, options.get("stressed")):
         colouring = colouring or palette.unclustered(graph)
         figure = nodes.network(graph, placed, colouring, session.selection(graph), **options)
         pickable(figure, graph, key, "The graph's nodes and edges")

@@ -13,6 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from dashboard import hosting
 from engine import warm_up
+from engine.clustering import cluster
 from engine.graph import Graph
 from engine.jobs import Call, Executor, Job, State, WorkerPool
 from engine.jobs.dask_cluster import DaskCluster
@@ -33,7 +34,7 @@ def pool() -> WorkerPool:
         else WorkerPool(4, is_shared=_is_public, apart=["engine.projection"])
     )
     for _ in range(cores if hosting.CLASSROOM else 1):
-        workers.submit(Call(warm_up.clustering))
+        workers.warm_up(Call(warm_up.clustering), cluster.__module__)
     threading.Thread(target=_end_jobs_of_closed_tabs, daemon=True).start()
     return workers
 
@@ -94,4 +95,4 @@ def _is_public(call: Call) -> bool:
             return all(map(public, value.values() if isinstance(value, Mapping) else value))
         return public(value.graph) if hasattr(value, "graph") else not isinstance(value, os.PathLike | bytes)
 
-    return call.function is not warm_up.clustering and public([call.args, call.kwargs])
+    return public([call.args, call.kwargs])

@@ -1,5 +1,5 @@
-from .ceegcn.inspection import attention_table as attention_table
-from .ceegcn.inspection import replay as replay
+from .clustering.inside import attention_table as attention_table
+from .clustering.inside import replay as replay
 from .clustering import cluster as cluster
 from .clustering import contract as contract
 from .errors import InputError as InputError

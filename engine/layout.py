@@ -1,6 +1,6 @@
 """Positions for a picture of a graph. Big graphs are sampled, and dense ones thinned to their strongest edges."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -13,7 +13,7 @@ from engine.numerics.weights import rescaled, with_values
 
 MOST_NODES = 3_000
 SAMPLE = 1_500  # of a graph with more
-MOST_EDGES = 6_000
+MOST_EDGES = 4_000
 PULLS = 8  # how many of its edges place a node
 NUDGES = 30
 ASPECT = 1.3
@@ -21,11 +21,15 @@ ASPECT = 1.3
 
 @dataclass(frozen=True)
 class Drawing:
-    nodes: np.ndarray  # those that are drawn, ascending
+    nodes: np.ndarray  # those that are drawn
     xy: np.ndarray  # (drawn, 2), about −1 to 1
     source: np.ndarray  # the edges that are drawn, as positions in `nodes`
     target: np.ndarray
     note: str  # what was left out, if anything
+
+    def including(self, nodes: np.ndarray, everywhere: np.ndarray) -> "Drawing":
+        """With these nodes too, at their places in `all_positions`."""
+        return replace(self, nodes=np.r_[self.nodes, nodes], xy=np.vstack([self.xy, everywhere[nodes]]))
 
 
 def sample(n_nodes: int, size: int) -> np.ndarray:
@@ -69,12 +73,6 @@ def marker_sizes(graph: Graph, nodes: np.ndarray) -> np.ndarray:
     strengths = graph.strengths[nodes]
     relative = np.sqrt(strengths / (np.quantile(strengths, 0.9) or 1)).clip(0, 1.5)
     return (np.clip(210 / np.sqrt(len(nodes)), 5, 18) * (0.6 + 0.6 * relative)).round(1)
-
-
-def edge_path(xy: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """x and y of one line through all edges, broken between them."""
-    ends = np.stack([xy[source, :2], xy[target, :2], np.full((len(source), 2), np.nan)], 1)
-    return ends.reshape(-1, 2).T.astype(np.float32)
 
 
 def _strongest(weights: sparse.csr_array, each: int) -> sparse.csr_array:

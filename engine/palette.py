@@ -48,10 +48,12 @@ def colour(number: int) -> str:
     return COLOURS[number % len(COLOURS)]
 
 
+def plain(graph: Graph) -> Colouring:
+    return Colouring("", np.zeros(graph.n_nodes, dtype=int), ["Node"], [ACCENT])
+
+
 def unclustered(graph: Graph) -> Colouring:
-    """By label, or else all alike."""
-    plain = Colouring("", np.zeros(graph.n_nodes, dtype=int), ["Node"], [ACCENT])
-    return plain if graph.labels is None else by_label(graph.labels)
+    return plain(graph) if graph.labels is None else by_label(graph.labels)
 
 
 def by_label(labels: np.ndarray) -> Colouring:

@@ -74,6 +74,8 @@ assert "numpy" not in sys.modules
 import dashboard
 for module in pkgutil.walk_packages(dashboard.__path__, "dashboard."):
     importlib.import_module(module.name)
+for name in engine.__all__:
+    getattr(engine, name)  # as a page does, to hand it to a worker
 print(sorted({"torch", "numba", "umap", "sklearn", "matplotlib"} & set(sys.modules)))
 """
     assert (

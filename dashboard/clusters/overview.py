@@ -33,8 +33,12 @@ def show(result: Result) -> None:
     _counts(result)
     _evidence(result)
     selection = session.selection(result.graph)
-    st.markdown("**Selected nodes**" if len(selection) else "**Nodes**")
-    views.table(result.nodes.iloc[selection] if len(selection) else result.nodes, "nodes", height=280)
+    listing = st.expander(
+        "The selected nodes, or all, as a table", icon=":material/table:", key="node_table", on_change="rerun"
+    )
+    if listing.open:
+        with listing:
+            views.table(result.nodes.iloc[selection] if len(selection) else result.nodes, "nodes")
 
 
 def _colouring(result: Result) -> palette.Colouring:

@@ -7,8 +7,9 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style
+from dashboard.figures.quick import FIXED, strokes
 from engine.graph import Graph
-from engine.layout import Drawing, edge_path, marker_sizes
+from engine.layout import Drawing, marker_sizes
 from engine.palette import FAINT_LINE, Colouring
 
 MOST_NAMED = 8  # selected nodes whose names are written beside them
@@ -71,25 +72,26 @@ def points(
                 showlegend=False,
             )
         )
-    hidden = {"visible": False}
+    hidden = {"visible": False} | FIXED
     figure = style.figure(
         traces, height=height, xaxis=hidden, yaxis=hidden | {"scaleanchor": "x"}, showlegend=bool(colouring.title)
     )
     if len(traces) > LONGEST_LEGEND:
         figure.update_layout(legend={"orientation": "v", "x": 1, "yanchor": "top"})
+    else:  # room is set aside for the legend, since fitting it would draw every point again
+        legend = {"yref": "container", "y": 1, "yanchor": "top"}
+        figure.update_layout(legend=legend, margin={"autoexpand": False, "t": 30 + 18 * (len(traces) // 5)})
     if flat:
-        return figure.update_layout(dragmode="pan", hovermode="closest")
+        return figure
     bare = {"title": "", "showticklabels": False}
     return figure.update_layout(scene={"xaxis": bare, "yaxis": bare, "zaxis": bare}, uirevision="turned")
 
 
 def network(graph: Graph, drawing: Drawing, colouring: Colouring, selection: np.ndarray, **options: Any) -> go.Figure:
     figure = points(graph, drawing.nodes, drawing.xy, colouring, selection, **options)
-    x, y = edge_path(drawing.xy, drawing.source, drawing.target)
-    line = {"color": FAINT_LINE, "width": 1 if len(drawing.source) < 1000 else 0.4}
-    figure.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)
-    figure.data = (figure.data[-1], *figure.data[:-1])  # under the nodes
-    return figure
+    ends = drawing.xy[np.stack([drawing.source, drawing.target], 1)]
+    edges = [strokes(ends, FAINT_LINE, 1 if len(ends) < 1000 else 0.5)] if len(ends) else []
+    return figure.update_layout(shapes=edges)
 
 
 def replay(
@@ -107,6 +109,7 @@ def replay(
     play = {"label": "▶ Play", "method": "animate", "args": [None, glide]}
     reach = 1.05 * max(np.abs(xy).max() for xy in frames.values())
     return figure.update_layout(
+        margin={"autoexpand": True},
         xaxis_range=[-reach, reach],
         yaxis_range=[-reach, reach],
         sliders=[{"steps": steps, "x": 0.12, "len": 0.88, "currentvalue": {"prefix": "After epoch "}}],

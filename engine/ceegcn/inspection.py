@@ -16,16 +16,12 @@ from engine.numerics.weights import with_values
 from engine.result import Result
 from engine.settings import specs
 
+NODES_PER_SKIP = 30_000  # each frame of a replay is a pass over the whole graph, so a large one gets fewer
 
-def attention_table(
-    result: Result, nodes: np.ndarray, layer: int | None = None, head: int | None = None, alpha: float | None = None
+
+def neighbour_rows(
+    result: Result, nodes: np.ndarray, layer: int | None, head: int | None, alpha: float | None
 ) -> pd.DataFrame:
-    """One row for each of `nodes` and each of its neighbours, itself included; all are positions in the graph.
-
-    Columns: node, neighbour, weight (the input's; empty for the self-loop), score, threshold (scores at or below it
-    get zero), attention, softmax (of the same scores). `layer` and `head` count from 1; by default the last layer's
-    γ-weighted mean, which has no one threshold. `alpha` applies another α to the same scores.
-    """
     inference = _inference(result)
     for name, number in (("layer", layer), ("head", head)):
         if number is not None and not 1 <= number <= result.settings[f"{name}s"]:
@@ -64,15 +60,15 @@ def edge_attention(result: Result) -> tuple[np.ndarray, np.ndarray]:
     return attention.numpy()[upper], attention[inference.hoods.reverse].numpy()[upper]
 
 
-def replay(result: Result, nodes: np.ndarray) -> dict[int, np.ndarray]:
-    """The embedding of `nodes` after several numbers of epochs. Features and edge trust are those of the end."""
+def embeddings_by_epoch(result: Result, nodes: np.ndarray) -> dict[int, np.ndarray]:
     inference, frames = _inference.__wrapped__(result), {}  # a copy of its own, as its parameters change
-    for name, vector in (result.model or {}).items():
-        if name.startswith("checkpoint."):
-            vector_to_parameters(torch.tensor(vector), inference.network.layers.parameters())
-            frames[int(name.removeprefix("checkpoint."))] = inference.points(inference.output())[nodes].numpy()
+    model = result.model or {}
+    epochs = sorted(int(name.removeprefix("checkpoint.")) for name in model if name.startswith("checkpoint."))
+    for epoch in epochs[:: 1 + result.graph.n_nodes // NODES_PER_SKIP]:
+        vector_to_parameters(torch.tensor(model[f"checkpoint.{epoch}"]), inference.network.layers.parameters())
+        frames[epoch] = inference.points(inference.output())[nodes].numpy()
     assert result.embedding is not None
-    return dict(sorted(frames.items())) | {result.settings["epochs"]: result.embedding[nodes]}
+    return frames | {result.settings["epochs"]: result.embedding[nodes]}
 
 
 @cachetools.cached(cachetools.LRUCache(1), key=lambda result: result.fingerprint)

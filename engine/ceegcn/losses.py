@@ -29,7 +29,7 @@ class ContrastiveLoss:
         self.share = tensor(
             (degrees > 0) / np.count_nonzero(degrees) / self.samples
         ).float()  # lone nodes have no positives
-        self.signs = tensor(np.repeat(np.float32([1, -1]), self.samples))
+        self.signs = tensor(np.repeat([1, -1], self.samples)).float()
 
     def __call__(self, h: torch.Tensor) -> torch.Tensor:
         draws = torch.rand(2, len(h), self.samples, generator=self.random, device=h.device, dtype=torch.float64)

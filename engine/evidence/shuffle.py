@@ -34,7 +34,8 @@ class ShuffleTest:
     def verdict(self) -> str:
         return (
             f"These clusters are {'better' if self.is_better else 'no better'} than those of a degree-preserving "
-            f"shuffle of the graph: modularity {self.observed:.2f} against {self.shuffled.mean():.2f}, on balanced weights."
+            f"shuffle of the graph: modularity {self.observed:.2f} against {self.shuffled.mean():.2f}, "
+            "on balanced weights."
         )
 
 

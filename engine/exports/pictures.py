@@ -42,13 +42,9 @@ def _draw(result: Result, nodes: np.ndarray, xy: np.ndarray, edges: np.ndarray, 
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
         axes = Figure((6.5, 5.5)).subplots()
-        axes.plot(
-            *layout.edge_path(xy, *edges.T),
-            color="#808c94",
-            alpha=0.35,
-            linewidth=0.5 if len(edges) < 1000 else 0.2,
-            zorder=1,
-        )
+        width = 0.5 if len(edges) < 1000 else 0.2
+        broken_line = np.concatenate([xy[edges][:, :, :2], np.full((len(edges), 1, 2), np.nan)], 1).reshape(-1, 2)
+        axes.plot(*broken_line.T, color="#808c94", alpha=0.35, linewidth=width, zorder=1)
         handles, names = [], []
         for group in np.unique(groups):
             inside = groups == group

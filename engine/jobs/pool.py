@@ -11,6 +11,7 @@ from engine.cache import call_key, size_in_bytes
 from engine.jobs.job import Call, Job, State
 from engine.jobs.process import Process
 from engine.jobs.queueing import FairQueue, Run
+from engine.progress import Step
 
 SHARED_RESULT_BYTES = 128 * 2**20
 
@@ -39,6 +40,8 @@ class WorkerPool:
         ]
         self._last_served = dict.fromkeys(apart, self._processes[-1])
         self._running: dict[Process, Run] = {}
+        self._warming: set[Process] = set()
+        self._next: dict[Process, Run] = {}
         self._queue, self._lock = FairQueue(), threading.Lock()
         self._results: cachetools.LRUCache = cachetools.LRUCache(SHARED_RESULT_BYTES, getsizeof=size_in_bytes)
 
@@ -52,12 +55,23 @@ class WorkerPool:
             elif twin:
                 job.report(State.WAITING, twin.jobs[0].step)
                 twin.jobs.append(job)
+            elif (warming := self._last_served.get(call.function.__module__)) in self._warming:
+                job.report(State.WAITING, Step(0.0, "Loading libraries"))
+                self._warming.remove(warming)
+                self._next[warming] = Run(call, [job], key)
             elif process := self._idle_process(call):
-                self._running[process] = Run(call, [job], key)
-                threading.Thread(target=self._serve, args=(process, self._running[process]), daemon=True).start()
+                self._start(process, Run(call, [job], key))
             else:
                 self._queue.add(Run(call, [job], key), owner)
         return job
+
+    def warm_up(self, call: Call, module: str) -> None:
+        """Run `call` in an idle process. The next job of `module` waits for that one, rather than start cold."""
+        with self._lock:
+            if process := self._idle_process(call):
+                self._last_served[module] = process
+                self._warming.add(process)
+                self._start(process, Run(call, [Job()]))
 
     def close(self) -> None:
         with self._lock:
@@ -67,12 +81,16 @@ class WorkerPool:
             process.kill()
 
     def _runs(self) -> list[Run]:
-        return [*self._running.values(), *self._queue.in_order()]
+        return [*self._running.values(), *self._next.values(), *self._queue.in_order()]
 
     def _idle_process(self, call: Call) -> Process | None:
         """Whoever last ran this module's code has its libraries loaded and its stages cached."""
         preferred = [self._last_served.get(call.function.__module__), *self._processes]
         return next((process for process in preferred if process and process not in self._running), None)
+
+    def _start(self, process: Process, run: Run) -> None:
+        self._running[process] = run
+        threading.Thread(target=self._serve, args=(process, run), daemon=True).start()
 
     def _serve(self, process: Process, run: Run | None) -> None:
         while run:
@@ -84,5 +102,6 @@ class WorkerPool:
                         self._results[run.key] = outcome
                 run.end(state, outcome)
                 del self._running[process]
-                if run := self._queue.take():
+                self._warming.discard(process)
+                if run := self._next.pop(process, None) or self._queue.take():
                     self._running[process] = run

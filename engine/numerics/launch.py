@@ -8,8 +8,9 @@ import numba
 import numpy as np
 import torch
 
-helper: Any = numba.njit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
-kernel: Any = numba.njit(cache=True, parallel=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+_jit: Any = numba.njit  # its declared type lacks the options that skip wrappers, and so shorten compiling
+helper = _jit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+kernel = _jit(cache=True, parallel=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 
 _one_at_a_time = threading.Lock()  # Numba's fallback threading layer aborts on concurrent calls
 

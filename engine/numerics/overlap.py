@@ -2,7 +2,8 @@
 
 import os
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numba import njit
@@ -31,7 +32,7 @@ def overlap(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) ->
     threads = min(os.cpu_count() or 1, 1 + len(first) // PAIRS_PER_THREAD)
     with ThreadPoolExecutor(threads) as pool:
         parts = np.array_split(np.argsort(larger, kind="stable"), threads)
-        list(pool.map(lambda pairs: _scan(*graph, larger, smaller, pairs, *found), parts))
+        list(pool.map(partial(cast(Any, _scan), *graph, larger, smaller, *found), parts))
     return found
 
 
@@ -43,7 +44,7 @@ def jaccard(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) ->
 
 @njit(cache=True, nogil=True)
 def _scan(
-    starts: Any, columns: Any, weights: Any, shares: Any, larger: Any, smaller: Any, pairs: Any, shared: Any, flow: Any
+    starts: Any, columns: Any, weights: Any, shares: Any, larger: Any, smaller: Any, shared: Any, flow: Any, pairs: Any
 ) -> None:
     """`pairs` are grouped by their larger node, whose neighbours are marked once for the whole group."""
     marks = np.zeros(len(starts) - 1, np.float32)

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import subprocess
 import sys
@@ -101,6 +102,15 @@ def test_a_shared_call_runs_once_and_outlives_one_owners_cancel(pool, tmp_path):
     (tmp_path / "go").touch()
     assert finish(second).result == pool.submit(call, "c").result == "shared"
     assert (tmp_path / "log").read_text() == "shared\n"
+
+
+def test_a_job_waits_for_the_worker_that_is_warming_up_for_it(tmp_path):
+    with contextlib.closing(WorkerPool(2)) as pool:
+        pool.warm_up(Call(work.until, (tmp_path / "warm",)), work.__name__)
+        waiting, other = pool.submit(Call(work.pid)), finish(pool.submit(Call(os.getpid)))
+        assert waiting.state is State.WAITING
+        (tmp_path / "warm").touch()
+        assert finish(waiting).result != other.result
 
 
 def test_no_worker_outlives_a_killed_parent():

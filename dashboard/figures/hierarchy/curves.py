@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.figures import style
-from dashboard.figures.hierarchy.quick import FIXED
+from dashboard.figures.quick import FIXED
 from engine import palette
 from engine.hierarchy.settings import COMPARED, MEASURES
 from engine.hierarchy.tree import GEOMETRIC_FROM

@@ -8,7 +8,7 @@ from plotly.colors import hex_to_rgb
 
 from dashboard import escape
 from dashboard.figures import style
-from dashboard.figures.hierarchy.quick import FIXED, strokes
+from dashboard.figures.quick import FIXED, strokes
 from engine import palette
 from engine.hierarchy.outline import Outline, outline
 from engine.hierarchy.tree import Hierarchy

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from dashboard import escape
 from dashboard.figures import style
-from dashboard.figures.hierarchy.quick import strokes
+from dashboard.figures.quick import strokes
 from engine import palette
 from engine.graph import edges_of
 from engine.hierarchy.coarse import CoarseGraph, group_means

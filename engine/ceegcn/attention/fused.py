@@ -16,10 +16,8 @@ def attend(
 ) -> tuple[torch.Tensor, torch.Tensor]:
     heads = keys.shape[2]
     if heads > HEADS:
-        mixed, attention = zip(
-            *(attend(kernels, part, values, hoods, alpha) for part in keys.split(HEADS, 2)), strict=True
-        )
-        return torch.cat(mixed, 1), torch.cat(attention, 1)
+        parts = [attend(kernels, part, values, hoods, alpha) for part in keys.split(HEADS, 2)]
+        return torch.cat([part[0] for part in parts], 1), torch.cat([part[1] for part in parts], 1)
     if heads < HEADS:
         mixed, attention = attend(kernels, functional.pad(keys, (0, HEADS - heads)), values, hoods, alpha)
         return mixed[:, :heads], attention[:, :heads]

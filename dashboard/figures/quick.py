@@ -1,4 +1,4 @@
-"""What keeps the charts under the size slider quick, since the browser draws each one anew at every move."""
+"""What keeps charts quick, since the browser draws each one anew at every change."""
 
 from typing import Any
 
