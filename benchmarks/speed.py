@@ -23,6 +23,7 @@ from engine import cache, warm_up
 from engine.ceegcn import attention, heads, model
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.graph import Graph
+from engine.numerics.memory import reusing_memory
 
 WIDTH, HEADS, LAYERS, EPOCHS = 32, 8, 3, 50
 
@@ -98,7 +99,10 @@ def one_layer(graph: Graph, kind: str, device: str) -> tuple[float, int]:
     step = layer_step(graph, kind, device)
     before = torch.cuda.memory_allocated() if device == "cuda" else psutil.Process().memory_info().rss
     first, used = timed(step, device, 1), peak(device) - before
-    return (first if first > 5 else timed(step, device, int(np.clip(2 / first, 2, 50)))), used
+    if first > 5:
+        return first, used
+    with reusing_memory():  # as in training, and for the peers too
+        return timed(step, device, int(np.clip(2 / first, 2, 50))), used
 
 
 def whole_run(graph: Graph, k: int, device: str) -> tuple[float, int, float | None]:

@@ -30,6 +30,7 @@ def start(name: str, lead: str) -> None:
     hosting.require_access()
     st.session_state["page"] = name
     workers.pool()  # starts warming up while the first page is read
+    runs.start_if_requested()
     work.collect()
     st.html(ASSETS / "style.css")
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
@@ -90,7 +91,7 @@ def offer_a_result() -> None:
     if not work.running(runs.SLOT):
         st.info("This graph has not been clustered yet.")
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.button("Cluster it now", type="primary", on_click=runs.start, args=(graph,))
+            st.button("Cluster it now", type="primary", on_click=runs.request)
             link("Train", "Choose the settings first")
 
 
@@ -98,7 +99,7 @@ def mark_if_stale(result: Result) -> None:
     if reason := runs.why_stale(result):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(f"Stale: {escape.markdown(reason)}.", icon=":material/history:")
-            st.button("Run again", on_click=runs.start, args=(session.graph(),))
+            st.button("Run again", on_click=runs.request)
 
 
 def equations(markdown: str) -> None:

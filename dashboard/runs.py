@@ -2,7 +2,10 @@
 
 from typing import Any
 
+import streamlit as st
+
 from dashboard import controls, session, work
+from engine.ceegcn.settings import ContractionSettings
 from engine.clustering import cluster
 from engine.clustering.settings import METHODS, RunSettings
 from engine.graph import Graph
@@ -21,6 +24,16 @@ def settings(method: str | None = None) -> dict[str, Any]:
 def start(graph: Graph) -> None:
     chosen = settings()
     work.start(SLOT, f"Running {METHODS[chosen['method']].title}", session.add_run, cluster, graph, **chosen)
+
+
+def request() -> None:
+    """A button's callback. The run starts with the page, once the controls that changed with the click have too."""
+    st.session_state["run requested"] = True
+
+
+def start_if_requested() -> None:
+    if st.session_state.pop("run requested", False) and (graph := session.graph()):
+        start(graph)
 
 
 def show(number: int) -> None:
@@ -60,3 +73,10 @@ def title(number: int) -> str:
     seed = [f"seed {result.settings['seed']}"] if result.settings["seed"] else []
     shown = changed if len(changed) <= 3 else [f"{len(changed)} settings changed"]
     return ", ".join([f"Run {number}: {method.title}", f"K = {result.k}", *shown, *seed])
+
+
+def keep_control(graph: Graph) -> None:
+    """The slider for the share of nodes kept, which a threshold overrides."""
+    now = controls.read(ContractionSettings)
+    shown = max(round(now.share_kept(graph.n_nodes), 2), 0.01)
+    controls.widget(ContractionSettings, "keep", shown, disabled=now.threshold is not None)

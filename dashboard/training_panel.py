@@ -23,8 +23,7 @@ def settings(graph: Graph) -> None:
         type="primary",
         icon=":material/play_arrow:",
         width="stretch",
-        on_click=runs.start,
-        args=(graph,),
+        on_click=runs.request,
         help="It carries on while you look around.",
     )
     names = list(specs(METHODS[method].settings))
@@ -45,7 +44,8 @@ def settings(graph: Graph) -> None:
                     args=("paper",),
                     help="As printed, wherever that is defined.",
                 )
-            controls.widgets(CeeGCNSettings, *(name for name in names if name not in in_front))
+            runs.keep_control(graph)
+            controls.widgets(CeeGCNSettings, *(name for name in names if name not in (*in_front, "keep")))
 
 
 def outcome(graph: Graph) -> None:

@@ -1,7 +1,7 @@
-from .clustering.inside import attention_table as attention_table
-from .clustering.inside import replay as replay
 from .clustering import cluster as cluster
 from .clustering import contract as contract
+from .clustering.inside import attention_table as attention_table
+from .clustering.inside import replay as replay
 from .errors import InputError as InputError
 from .evidence.experiments import attention_on_noise as attention_on_noise
 from .evidence.experiments import experiment as experiment

@@ -1,7 +1,7 @@
 import streamlit as st
 
 import engine
-from dashboard import chart, controls, page, views, work
+from dashboard import chart, controls, page, runs, views, work
 from dashboard.figures import training
 from engine.ceegcn.settings import ContractionSettings
 from engine.clustering.settings import RunSettings
@@ -12,7 +12,7 @@ graph = page.require_graph()
 knobs, picture = st.columns([1, 3], gap="medium")
 with knobs:
     controls.widgets(ContractionSettings, "epsilon", "phi")
-    controls.widget(ContractionSettings, "keep", disabled=controls.value(ContractionSettings, "threshold") is not None)
+    runs.keep_control(graph)
     controls.widgets(ContractionSettings, "threshold", "cores")
 
 run, settings = controls.read(RunSettings), controls.read(ContractionSettings)

@@ -28,7 +28,7 @@ def contract(problem: Problem, settings: ContractionSettings, device: torch.devi
     scores = importance(weights, cores, settings.phi, device, progress=portion(progress, 0.6, 1))
     if settings.threshold is None:
         kept = np.zeros(nodes, dtype=bool)
-        kept[np.argsort(-scores, kind="stable")[: max(math.ceil(settings.keep * nodes), 2)]] = True
+        kept[np.argsort(-scores, kind="stable")[: max(math.ceil(settings.share_kept(nodes) * nodes), 2)]] = True
         threshold = scores[~kept].max(initial=0)
     else:
         kept, threshold = scores > settings.threshold, settings.threshold

@@ -15,6 +15,7 @@ from engine.ceegcn.trust import log_odds_real
 from engine.graph import Edges, edges_of
 from engine.method import Found, Problem
 from engine.numerics.device import Sparse, generator, using
+from engine.numerics.memory import reusing_memory
 from engine.numerics.weights import rescaled, with_edge_values
 from engine.progress import Progress, portion
 
@@ -23,7 +24,7 @@ LIKENESS_IN_ODDS = 2.0  # how far the cosine of its ends moves an edge's log-odd
 
 
 def fit(problem: Problem, settings: CeeGCNSettings, progress: Progress) -> Found:
-    with using(settings.device) as device:
+    with using(settings.device) as device, reusing_memory():
         return _fit(problem, settings, device, progress)
 
 

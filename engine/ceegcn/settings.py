@@ -5,6 +5,7 @@ from typing import Any
 
 from engine.settings import Settings, setting
 
+MOST_KEPT = 50_000  # by default; the layers have too few parameters to gain from more
 WEIGHT_RULES = {"balanced": "Balanced", "log": "log(1 + w)", "raw": "As given"}
 
 
@@ -39,13 +40,13 @@ class ContractionSettings(DeviceSettings):
         high=0.99,
         step=0.01,
     )
-    keep: float = setting(
-        0.5,
+    keep: float | None = setting(
+        None,
         "Share of nodes kept",
-        "The threshold is set so that this share of nodes passes it. At 1 nothing is dropped.",
-        low=0.05,
+        f"The threshold is put where this share of nodes passes it. By default half, but at most {MOST_KEPT:,}.",
+        low=0.01,
         high=1,
-        step=0.05,
+        step=0.01,
     )
     threshold: float | None = setting(
         None,
@@ -66,6 +67,9 @@ class ContractionSettings(DeviceSettings):
         "Balanced weights are squeezed just enough that a few heavy edges cannot decide everything.",
         choices=WEIGHT_RULES,
     )
+
+    def share_kept(self, nodes: int) -> float:
+        return self.keep or min(0.5, MOST_KEPT / nodes)
 
 
 @dataclass(frozen=True)

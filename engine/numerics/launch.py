@@ -22,7 +22,10 @@ def thread_count() -> int:
 def launch(compiled: Any, *arguments: Any) -> None:
     arrays = (item.detach().numpy() if isinstance(item, torch.Tensor) else item for item in arguments)
     with _one_at_a_time:
+        threads = torch.get_num_threads()
         numba.set_num_threads(thread_count())
+        if torch.get_num_threads() != threads:  # they share OpenMP, which Numba sets to all cores when it starts
+            torch.set_num_threads(threads)
         compiled(*arrays)
 
 

@@ -97,7 +97,8 @@ class User:
         """The Plotly chart shown under `key`, once it is drawn."""
         chart = self.main.locator(f".st-key-{key} .js-plotly-plot")
         expect(chart.locator(".main-svg").first).to_be_visible()
-        assert chart.evaluate("plot => plot.data.length") > 0
+        drawn = "key => document.querySelector(`.st-key-${key} .js-plotly-plot`)?._fullData?.length > 0"
+        self.page.wait_for_function(drawn, arg=key, timeout=90_000)
         return chart
 
     def screenshot(self, name):

@@ -26,8 +26,9 @@ def test_no_page_shows_anything_before_the_passcode(classroom, visit):
     stranger = visit(address)
     for name in PAGES:
         stranger.open(f"{name.replace('Home', '')}?lesson=alpha")
-        assert stranger.page.get_by_test_id("stApp").inner_text().split()[:2] == ["Shoal", "Passcode"]
-        assert stranger.page.get_by_role("link").count() == 0
+        assert stranger.main.inner_text().split()[:2] == ["Shoal", "Passcode"]
+        assert stranger.main.get_by_test_id("stElementContainer").count() == 3  # the heading, the box and the button
+        assert stranger.page.get_by_test_id("stSidebar").count() == 0
     stranger.fill("Passcode", passcode[::-1] + "x")
     stranger.sees("That is not the passcode")
     assert server.children() == []

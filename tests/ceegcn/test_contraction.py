@@ -41,6 +41,14 @@ def test_tied_values_share_a_rank():
     assert contraction._ranks(torch.tensor(values)).numpy() + 0.5 == pytest.approx(rankdata(values))
 
 
+def test_by_default_half_the_nodes_are_kept_up_to_a_bound(monkeypatch):
+    graph = planted([40, 40])
+    assert engine.contract(graph, 2).kept.sum() == 40
+    monkeypatch.setattr("engine.ceegcn.settings.MOST_KEPT", 20)
+    assert engine.contract(graph, 2).kept.sum() == 20
+    assert engine.contract(graph, 2, keep=0.5).kept.sum() == 40
+
+
 def test_the_share_and_the_threshold_are_two_ways_to_one_subgraph():
     graph = planted([40, 40])
     by_share = engine.contract(graph, 2, keep=0.3)
