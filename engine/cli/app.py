@@ -4,9 +4,12 @@ import argparse
 import os
 import runpy
 import secrets
+import socket
 import sys
 from importlib.resources import files
 from pathlib import Path
+
+import psutil
 
 CLASSROOM_UPLOAD_MB = 100
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"  # when read off a projector
@@ -41,4 +44,13 @@ def run(arguments: argparse.Namespace) -> None:
         )
         print(f"Passcode: {os.environ['SHOAL_PASSCODE']}", flush=True)
         sys.argv += ["--server.address", arguments.address, "--server.maxUploadSize", str(CLASSROOM_UPLOAD_MB)]
+        # With no address to show, Streamlit would ask a service on the internet for this machine's.
+        sys.argv += ["--browser.serverAddress", _shown_address(arguments.address)]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _shown_address(listening: str) -> str:
+    if listening not in ("0.0.0.0", "::"):
+        return listening
+    own = (link.address for links in psutil.net_if_addrs().values() for link in links if link.family == socket.AF_INET)
+    return next((address for address in own if not address.startswith(("127.", "169.254."))), "localhost")
