@@ -79,7 +79,7 @@ def value(settings: type[Settings], name: str) -> Any:
         return _chosen()[key][1]
     with contextlib.suppress(KeyError, InputError):  # a link's bad value gives way to the default
         return spec.parsed(st.session_state["link"][key])
-    return spec.default
+    return spec.checked(spec.default)  # as its own type: a widget refuses 10 beside 0.1
 
 
 def write(settings: type[Settings], values: Mapping[str, Any]) -> None:

@@ -8,11 +8,12 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style
-from engine.palette import NEUTRAL, WARNING, Colouring
+from engine.palette import ACCENT, NEUTRAL, WARNING, Colouring
 
 MOST_COLUMNS = 20
 MOST_BARS = 120
 GAP = 0.02
+GLOW = [(0, "rgba(16, 152, 173, 0.1)"), (1, ACCENT)]  # little is faint, on a light page and on a dark one
 
 
 def _evenly(rows: pd.DataFrame, most: int) -> pd.DataFrame:
@@ -34,7 +35,7 @@ def heatmaps(table: pd.DataFrame, names: np.ndarray, alpha: float) -> go.Figure:
 
     figure = style.figure(height=110 + 26 * len(rows), showlegend=False, margin={"t": 28})
     most_attention = np.nanmax(np.fmax(grid("softmax"), grid("attention")), axis=1, keepdims=True).clip(min=1e-30)
-    panels = {"weight": "Input weight", "softmax": "Softmax of the scores", "attention": f"Entmax, α = {alpha:g}"}
+    panels = {"weight": "Input weight", "softmax": "Softmax", "attention": f"Entmax, α = {alpha:g}"}
     for number, (column, title) in enumerate(panels.items()):
         values, axis = grid(column), f"x{number + 1 if number else ''}"
         shade = values / (np.nanmax(values, axis=1, keepdims=True) if column == "weight" else most_attention)
@@ -43,7 +44,7 @@ def heatmaps(table: pd.DataFrame, names: np.ndarray, alpha: float) -> go.Figure:
             x0=1,
             zmin=0,
             zmax=1,
-            colorscale=style.SHADES,
+            colorscale=GLOW,
             showscale=False,
             xgap=1,
             ygap=1,
@@ -159,7 +160,7 @@ def matrices(
             z=np.where(share > 0, share, np.nan),
             zmin=0,
             zmax=darkest,
-            colorscale=style.SHADES,
+            colorscale=GLOW,
             showscale=False,
             xaxis=axis,
             hoverinfo="skip",
