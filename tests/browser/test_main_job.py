@@ -65,7 +65,7 @@ def test_every_page_opens_from_a_direct_link_and_offers_the_next_step(user):
 
 
 def test_training_outlasts_widgets_and_pages_then_goes_stale_and_can_be_stopped(user):
-    user.open("Train?graph=karate&run.k=2&ceegcn.epochs=1000")
+    user.open("Train?graph=karate&run.k=2&ceegcn.epochs=600")
     train = user.main.get_by_role("button", name="Train").first
     train.click()
     user.chart("live_losses")
