@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dashboard import links, page, runs, session, views, work
-from engine import palette
+from engine.drawing import palette
 
 page.start("Home", "See how a weighted graph clusters, and why, edge by edge.")
 

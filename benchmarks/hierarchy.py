@@ -14,8 +14,8 @@ from scipy.spatial import distance
 
 import engine
 from benchmarks.harness import DATA, best_seconds, in_fresh_process, peak_bytes, print_header, print_row
-from engine import cache
-from engine.graph import Graph
+from engine.core import cache
+from engine.core.graph import Graph
 from engine.hierarchy import Hierarchy, compare, warm_up
 from engine.hierarchy.settings import COMPARED
 from engine.hierarchy.tree import curve_sizes

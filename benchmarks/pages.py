@@ -13,7 +13,7 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from benchmarks.harness import DATA, print_header, print_row
-from engine.layout import sample
+from engine.drawing.layout import sample
 
 driver = importlib.import_module("tests.browser.driver")  # untyped, so kept from the type checker
 

@@ -16,10 +16,10 @@ from sklearn.cluster import SpectralClustering
 
 import engine
 from benchmarks.harness import DATA, print_header, print_row
+from engine.core.graph import Graph
+from engine.core.scores import score
 from engine.explain import noise_found
-from engine.graph import Graph
 from engine.numerics.weights import rescaled
-from engine.scores import score
 
 SEEDS, NOISE = range(3), 0.2
 PEERS: dict[str, dict[str, Any]] = {

@@ -19,10 +19,11 @@ import torch
 
 import engine
 from benchmarks.harness import DATA, best_seconds, in_fresh_process, peak_bytes, print_header, print_row
-from engine import cache, warm_up
+from engine import warm_up
 from engine.ceegcn import attention, heads, model
 from engine.ceegcn.settings import CeeGCNSettings
-from engine.graph import Graph
+from engine.core import cache
+from engine.core.graph import Graph
 from engine.numerics.memory import reusing_memory
 
 WIDTH, HEADS, LAYERS, EPOCHS = 32, 8, 3, 50

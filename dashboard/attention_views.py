@@ -8,14 +8,15 @@ import streamlit as st
 import engine
 from dashboard import chart, controls, escape, session, views, work
 from dashboard.figures import attention
-from engine import explain, palette
+from engine import explain
+from engine.core.result import Result
+from engine.core.settings import Settings, setting
+from engine.drawing import palette
 from engine.exports.text import denoised_edges
-from engine.result import Result
-from engine.settings import Settings, setting
 
 ROWS = 12
-MOST_ROWS = 30
-MOST_CELLS = 200
+MAX_ROWS = 30
+MAX_CELLS = 200
 SUSPECTS_LISTED = 500
 
 
@@ -47,7 +48,7 @@ class AttentionSettings(Settings):
 def heatmap(result: Result) -> None:
     graph, selection = result.graph, session.selection(result.graph)
     selection = selection[graph.degrees[selection] > 0]
-    nodes = selection[:MOST_ROWS] if len(selection) else explain.telling_nodes(result, ROWS, attention.MOST_COLUMNS - 4)
+    nodes = selection[:MAX_ROWS] if len(selection) else explain.typical_nodes(result, ROWS, attention.MAX_COLUMNS - 4)
     layer, head, alpha = _choose(result)
     table = work.compute("Recomputing the attention", engine.attention_table, result, nodes, layer, head, alpha)
     if table is not None:
@@ -61,8 +62,8 @@ def heatmap(result: Result) -> None:
             if len(selection)
             else "A few nodes from each cluster; select others in any view"
         )
-        thinned = f" A node with over {attention.MOST_COLUMNS} shows an even sample." * int(
-            graph.degrees[nodes].max() > attention.MOST_COLUMNS
+        thinned = f" A node with over {attention.MAX_COLUMNS} shows an even sample." * int(
+            graph.degrees[nodes].max() > attention.MAX_COLUMNS
         )
         st.caption(
             f":orange[**×**] is exactly zero. {whose}. "
@@ -72,7 +73,7 @@ def heatmap(result: Result) -> None:
 
 def selected_node(result: Result) -> None:
     selection = session.selection(result.graph)
-    one_node(result, int(selection[0] if len(selection) else explain.telling_nodes(result, 1, 24)[0]))
+    one_node(result, int(selection[0] if len(selection) else explain.typical_nodes(result, 1, 24)[0]))
 
 
 def one_node(result: Result, node: int) -> None:
@@ -101,8 +102,8 @@ def one_node(result: Result, node: int) -> None:
 
 def matrix(result: Result) -> None:
     weight = result.graph.edges.weight
-    before, cell = explain.ordered_matrix(result, weight, MOST_CELLS)
-    after, _ = explain.ordered_matrix(result, weight * result.attention, MOST_CELLS)
+    before, cell = explain.ordered_matrix(result, weight, MAX_CELLS)
+    after, _ = explain.ordered_matrix(result, weight * result.attention, MAX_CELLS)
     panels = {"Input weights": before, "After refinement": after}
     figure = attention.matrices(panels, cell, palette.by_cluster(result), session.selection(result.graph))
     chart.show(figure, "matrix", "The weight matrix before and after refinement")

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from dashboard import controls
-from engine.settings import Settings, setting
+from engine.core.settings import Settings, setting
 
 
 @dataclass(frozen=True)

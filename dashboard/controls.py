@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.errors import InputError
-from engine.settings import Settings, Spec, specs
+from engine.core.errors import InputError
+from engine.core.settings import Settings, Spec, specs
 
 S = TypeVar("S", bound=Settings)
 

@@ -11,10 +11,11 @@ from typing import Any
 import streamlit as st
 
 from dashboard import controls, lessons, runs, session, work
-from engine.clustering.settings import METHODS, RunSettings
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.settings import Settings, refuse_unknown, specs
+from engine.clustering.methods import METHODS
+from engine.clustering.settings import RunSettings
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.settings import Settings, refuse_unknown, specs
 from engine.sources.examples import EXAMPLES, from_recipe
 from engine.sources.noise import NoiseSettings
 

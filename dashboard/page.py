@@ -4,9 +4,9 @@ import streamlit as st
 
 from dashboard import escape, hosting, lessons, links, runs, session, work, workers
 from dashboard.files import ASSETS
+from engine.core.graph import Graph
+from engine.core.result import Result
 from engine.explain import find_nodes
-from engine.graph import Graph
-from engine.result import Result
 
 PAGES = {
     "Home": "home",

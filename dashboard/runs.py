@@ -7,10 +7,11 @@ import streamlit as st
 from dashboard import controls, session, work
 from engine.ceegcn.settings import ContractionSettings
 from engine.clustering import cluster
-from engine.clustering.settings import METHODS, RunSettings
-from engine.graph import Graph
-from engine.result import Result
-from engine.settings import specs
+from engine.clustering.methods import METHODS
+from engine.clustering.settings import RunSettings
+from engine.core.graph import Graph
+from engine.core.result import Result
+from engine.core.settings import specs
 
 SLOT = "train"
 

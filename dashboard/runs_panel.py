@@ -5,8 +5,8 @@ import streamlit as st
 
 from dashboard import chart, controls, runs, session, views, work
 from engine import exports
-from engine.result import Result
-from engine.saved import load_run
+from engine.core.result import Result
+from engine.exports.saved import load_run
 
 SLOT = "open run"
 
@@ -32,7 +32,7 @@ def history() -> None:
     views.table(pd.DataFrame(rows), key, on_select=go_back, selection_mode="single-row")
     st.caption(
         f"Pick a row to go back to its graph, settings and result. "
-        f"The last {session.MOST_RUNS} runs are kept, as memory allows, until this tab closes."
+        f"The last {session.MAX_RUNS} runs are kept, as memory allows, until this tab closes."
     )
 
 

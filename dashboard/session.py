@@ -6,13 +6,13 @@ import numpy as np
 import streamlit as st
 
 from dashboard import hosting
-from engine import palette
-from engine.cache import size_in_bytes
-from engine.graph import Graph
-from engine.result import Result
-from engine.scores import renumbered
+from engine.core.cache import size_in_bytes
+from engine.core.graph import Graph
+from engine.core.result import Result
+from engine.core.scores import renumbered
+from engine.drawing import palette
 
-MOST_RUNS = 20
+MAX_RUNS = 20
 
 
 def graph() -> Graph | None:
@@ -54,7 +54,7 @@ def add_run(new: Result) -> None:
     number = max(runs(), default=0) + 1
     runs()[number] = new
     show_run(number)
-    while len(runs()) > MOST_RUNS or (len(runs()) > 1 and size_in_bytes(runs()) > hosting.SESSION_BYTES):
+    while len(runs()) > MAX_RUNS or (len(runs()) > 1 and size_in_bytes(runs()) > hosting.SESSION_BYTES):
         del runs()[min(runs())]
 
 

@@ -6,14 +6,14 @@ import streamlit as st
 
 from dashboard import chart, controls, escape, hosting, page, runs, session, views, work, workers
 from dashboard.figures import evidence
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.safe_csv import to_csv
+from engine.core.scores import CAPTIONS
 from engine.evidence.grid import AXES, parse_values
 from engine.evidence.sweeps import Sweep, sweep
 from engine.evidence.trials import RepeatSettings, run_trial
-from engine.graph import Graph
 from engine.jobs import Call
-from engine.scores import CAPTIONS
-from engine.tables import to_csv
 
 SLOT = "sweep"
 MEASURES = {name: caption for name, (caption, _) in CAPTIONS.items()} | {

@@ -7,11 +7,12 @@ import streamlit as st
 from dashboard import chart, controls, escape, page, runs, session, views, work
 from dashboard.figures import clusters, training
 from engine.ceegcn.settings import PRESETS, CeeGCNSettings
-from engine.clustering.settings import METHODS, RunSettings
-from engine.graph import Graph
-from engine.palette import by_cluster
-from engine.result import Result
-from engine.settings import specs
+from engine.clustering.methods import METHODS
+from engine.clustering.settings import RunSettings
+from engine.core.graph import Graph
+from engine.core.result import Result
+from engine.core.settings import specs
+from engine.drawing.palette import by_cluster
 
 IN_FRONT = ("alpha", "eta", "layers", "heads", "epochs", "device")
 

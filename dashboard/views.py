@@ -10,15 +10,15 @@ import streamlit as st
 from dashboard import chart, controls, escape, hosting, session, work
 from dashboard.figures import nodes
 from dashboard.figures.network_page import network_page
-from engine import palette
+from engine.core.graph import Graph
+from engine.core.result import Result
+from engine.core.scores import CAPTIONS
+from engine.drawing import palette
+from engine.drawing.layout import Drawing, all_positions, drawing
+from engine.drawing.projection import UmapSettings
 from engine.exports import export
-from engine.graph import Graph
-from engine.layout import Drawing, all_positions, drawing
-from engine.projection import UmapSettings
-from engine.result import Result
-from engine.scores import CAPTIONS
 
-MOST_ADDED = 300
+MAX_ADDED = 300
 EVIDENCE_HELP = (
     "Evidence is how much more briefly the graph can be described with these clusters than without. It uses no labels."
 )
@@ -27,7 +27,7 @@ EVIDENCE_HELP = (
 def layout(graph: Graph, stressed: np.ndarray | None = None) -> Drawing | None:
     """Where a big graph is sampled, the sample gains the `stressed` nodes and those of a small selection."""
     placed = work.compute("Placing the nodes", drawing, graph.adjacency)
-    wanted = [nodes for nodes in (stressed, session.selection(graph)) if nodes is not None and len(nodes) <= MOST_ADDED]
+    wanted = [nodes for nodes in (stressed, session.selection(graph)) if nodes is not None and len(nodes) <= MAX_ADDED]
     if placed and wanted and len(missing := np.setdiff1d(np.concatenate(wanted), placed.nodes)):
         everywhere = work.compute("Placing the highlighted nodes", all_positions, graph.adjacency)
         return placed if everywhere is None else placed.including(missing, everywhere)

@@ -10,7 +10,7 @@ import cachetools
 import streamlit as st
 
 from dashboard import escape, hosting, workers
-from engine.cache import call_key, size_in_bytes
+from engine.core.cache import call_key, size_in_bytes
 from engine.jobs import Call, Job, State
 
 R = TypeVar("R")

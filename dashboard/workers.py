@@ -14,11 +14,11 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from dashboard import hosting
 from engine import warm_up
 from engine.clustering import cluster
-from engine.graph import Graph
+from engine.core.graph import Graph
+from engine.core.progress import Step
 from engine.jobs import Call, Executor, Job, State, WorkerPool
 from engine.jobs.dask_cluster import DaskCluster
 from engine.jobs.job import Cancelled
-from engine.progress import Step
 
 SECONDS_AWAY = 10  # a session that has been gone this long loses its jobs
 
@@ -31,7 +31,7 @@ def pool() -> WorkerPool:
     workers = (
         WorkerPool(cores, threads=1, memory_share=0.6 / cores, polite=True, is_shared=_is_public)
         if hosting.CLASSROOM
-        else WorkerPool(4, is_shared=_is_public, apart=["engine.projection"])
+        else WorkerPool(4, is_shared=_is_public, apart=["engine.drawing.projection"])
     )
     for _ in range(cores if hosting.CLASSROOM else 1):
         workers.warm_up(Call(warm_up.clustering), cluster.__module__)

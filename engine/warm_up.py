@@ -3,7 +3,7 @@
 import numpy as np
 
 import engine
-from engine.graph import Graph
+from engine.core.graph import Graph
 
 
 def clustering() -> None:
@@ -13,7 +13,8 @@ def clustering() -> None:
 
 
 def everything() -> None:
-    from engine import hierarchy, projection
+    from engine import hierarchy
+    from engine.drawing import projection
 
     clustering()
     hierarchy.warm_up()

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from dashboard import attention_views, controls, page
-from engine.clustering.settings import METHODS
+from engine.clustering.methods import METHODS
 
 page.start("Attention", "Which neighbours each node listens to, and which it cuts to exactly zero.")
 result = page.require_result()

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from engine import cache
+from engine.core import cache
 from tests.graphs import planted
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import engine
 from engine.cli import main
-from engine.clustering.settings import METHODS
-from engine.settings import specs
+from engine.clustering.methods import METHODS
+from engine.core.settings import specs
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

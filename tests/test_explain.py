@@ -4,7 +4,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import engine
-from engine import explain, layout
+from engine import explain
+from engine.drawing import layout
 from tests.graphs import planted, with_pieces
 
 
@@ -57,7 +58,7 @@ def test_a_drawing_keeps_clusters_together_and_says_what_it_left_out(nodes):
     graph = engine.example_graph("planted", nodes=nodes, degree=40, mixing=0.2)
     drawing, everywhere = layout.drawing(graph.adjacency), layout.all_positions(graph.adjacency)
     assert f"{graph.n_edges if nodes == 400 else nodes:,}" in drawing.note
-    assert len(drawing.source) <= 1.3 * layout.MOST_EDGES
+    assert len(drawing.source) <= 1.3 * layout.MAX_EDGES
     for xy, labels in ((drawing.xy, graph.labels[drawing.nodes]), (everywhere, graph.labels)):
         assert np.mean([xy[labels == label].std(0) for label in set(labels)]) < xy.std(0).mean() / 1.5
 

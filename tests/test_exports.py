@@ -15,7 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import engine
-from engine import cache, exports
+from engine import exports
+from engine.core import cache
 from engine.exports.text import denoised_edges
 from tests.graphs import planted, with_pieces
 

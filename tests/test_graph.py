@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Graph, InputError
-from engine.graph import canonical_order
+from engine.core.graph import canonical_order
 
 
 @pytest.fixture(scope="module")

@@ -22,7 +22,7 @@ def test_every_lesson_is_checked_here():
 def test_alpha():
     graph, k, _ = opened("alpha")
     result = engine.cluster(graph, k)
-    node = explain.telling_nodes(result, 1, 24)
+    node = explain.typical_nodes(result, 1, 24)
     tables = [engine.attention_table(result, node, head=1, alpha=alpha) for alpha in (1, 1.3, 2)]
     none, some, most = ((table["attention"] == 0).to_numpy() for table in tables)
     foreign = result.clusters[tables[0]["neighbour"]] != result.clusters[node]

@@ -10,11 +10,11 @@ import engine
 from dashboard import chart, controls, escape, hosting, session, views, work
 from dashboard.clusters.settings import ClustersSettings
 from dashboard.figures import clusters, nodes
-from engine import palette, projection
-from engine.clustering.settings import METHODS
-from engine.result import Result
+from engine.clustering.methods import METHODS
+from engine.core.result import Result
+from engine.drawing import palette, projection
 
-MOST_EDGES_TESTED_UNASKED = 0 if hosting.CLASSROOM else 200_000
+MAX_EDGES_TESTED_UNASKED = 0 if hosting.CLASSROOM else 200_000
 
 
 def show(result: Result) -> None:
@@ -56,7 +56,7 @@ def _embedding(result: Result, colouring: palette.Colouring) -> None:
         return
     shown, settings = projection.shown_nodes(result), controls.read(projection.UmapSettings)
     points, picture, xy = result.embedding[shown], st.container(), None
-    if len(shown) >= projection.FEWEST_FOR_UMAP and (
+    if len(shown) >= projection.MIN_UMAP_POINTS and (
         not hosting.CLASSROOM or st.toggle("UMAP", help="Slower than PCA, and clearer.")
     ):
         xy = work.compute("PCA is shown while UMAP is computed", projection.umap, points, settings, patience=0)
@@ -93,7 +93,7 @@ def _evidence(result: Result) -> None:
         )
         for note in result.notes:
             st.caption(escape.markdown(note))
-        if result.graph.n_edges <= MOST_EDGES_TESTED_UNASKED or st.toggle(
+        if result.graph.n_edges <= MAX_EDGES_TESTED_UNASKED or st.toggle(
             "Run the shuffle test", help="It takes as long as four runs."
         ):
             unnamed = replace(result, cluster_names={})  # so that renaming a cluster does not repeat the test

@@ -5,12 +5,13 @@ import streamlit as st
 
 from dashboard import chart, controls, runs, session, views
 from dashboard.figures import clusters
-from engine import explain, palette
+from engine import explain
 from engine.clustering.settings import RunSettings
-from engine.result import Result
+from engine.core.result import Result
+from engine.drawing import palette
 
 MEMBERS_LISTED = 8
-MOST_BARS = 8
+MAX_BARS = 8
 
 
 def show(result: Result) -> None:
@@ -90,7 +91,7 @@ def _chooser(result: Result) -> int:
 
 
 def _largest(values: np.ndarray, colouring: palette.Colouring, key: str, unit: str) -> None:
-    groups = [group for group in np.argsort(-values, kind="stable")[:MOST_BARS] if values[group] > 0]
+    groups = [group for group in np.argsort(-values, kind="stable")[:MAX_BARS] if values[group] > 0]
     if groups:
         names, colours = ([column[group] for group in groups] for column in (colouring.names, colouring.colours))
         chart.show(clusters.bars(names, values[groups], colours, unit, ",.4~r", height=220), key, f"{unit} by group")

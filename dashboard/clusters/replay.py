@@ -5,8 +5,8 @@ import streamlit as st
 import engine
 from dashboard import chart, session, work
 from dashboard.figures import nodes
-from engine import palette, projection
-from engine.result import Result
+from engine.core.result import Result
+from engine.drawing import palette, projection
 
 
 def show(result: Result) -> None:

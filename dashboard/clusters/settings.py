@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.settings import Settings, setting
+from engine.core.settings import Settings, setting
 
 
 @dataclass(frozen=True)

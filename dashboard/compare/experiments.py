@@ -6,8 +6,8 @@ import engine
 from dashboard import chart, runs, views
 from dashboard.compare import shared
 from dashboard.figures import evidence
+from engine.core.graph import Graph
 from engine.evidence.experiments import EXPERIMENTS
-from engine.graph import Graph
 
 
 def show(graph: Graph) -> None:

@@ -8,12 +8,12 @@ import engine
 from dashboard import chart, runs, session
 from dashboard.compare import shared
 from dashboard.figures import evidence
-from engine import palette
 from engine.ceegcn.settings import PRESETS
-from engine.clustering.settings import METHODS
+from engine.clustering.methods import METHODS
+from engine.core.graph import Graph
+from engine.core.scores import renumbered
+from engine.drawing import palette
 from engine.evidence.trials import Comparison
-from engine.graph import Graph
-from engine.scores import renumbered
 
 OPENING = ["CeeGCN", "Leiden", "Leiden, log weights", "Spectral, log weights"]
 

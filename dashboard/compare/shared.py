@@ -9,12 +9,12 @@ import streamlit as st
 
 from dashboard import chart, controls, session, views, work
 from dashboard.figures import evidence
-from engine.cache import call_key
 from engine.clustering.settings import RunSettings
+from engine.core.cache import call_key
+from engine.core.graph import Graph
+from engine.core.scores import CAPTIONS
+from engine.core.settings import Settings, setting
 from engine.evidence.trials import Comparison, RepeatSettings
-from engine.graph import Graph
-from engine.scores import CAPTIONS
-from engine.settings import Settings, setting
 
 
 @dataclass(frozen=True)

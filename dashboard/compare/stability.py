@@ -6,9 +6,9 @@ import streamlit as st
 import engine
 from dashboard import runs, session, views
 from dashboard.compare import shared
-from engine import palette
-from engine.graph import Graph
-from engine.tables import to_csv
+from engine.core.graph import Graph
+from engine.core.safe_csv import to_csv
+from engine.drawing import palette
 
 
 def show(graph: Graph) -> None:

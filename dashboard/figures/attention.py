@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style
-from engine.palette import ACCENT, NEUTRAL, WARNING, Colouring
+from engine.drawing.palette import ACCENT, NEUTRAL, WARNING, Colouring
 
-MOST_COLUMNS = 20
-MOST_BARS = 120
+MAX_COLUMNS = 20
+MAX_BARS = 120
 GAP = 0.02
 GLOW = [(0, "rgba(16, 152, 173, 0.1)"), (1, ACCENT)]  # little is faint, on a light page and on a dark one
 
@@ -23,7 +23,7 @@ def _evenly(rows: pd.DataFrame, most: int) -> pd.DataFrame:
 def heatmaps(table: pd.DataFrame, names: np.ndarray, alpha: float) -> go.Figure:
     """The paper's heatmap: a row for each node, a column for each neighbour by falling weight, and × on exact zeros."""
     ranked = table.dropna(subset="weight").sort_values("weight", ascending=False, kind="stable").groupby("node")
-    rows = [_evenly(neighbours, MOST_COLUMNS) for _, neighbours in ranked]
+    rows = [_evenly(neighbours, MAX_COLUMNS) for _, neighbours in ranked]
     cells = pd.concat(part.assign(row=number, column=np.arange(1, len(part) + 1)) for number, part in enumerate(rows))
     cells["pair"] = [
         f"{escape.plotly(names[one])} → {escape.plotly(names[other])}"
@@ -34,11 +34,11 @@ def heatmaps(table: pd.DataFrame, names: np.ndarray, alpha: float) -> go.Figure:
         return cells.pivot(index="row", columns="column", values=column).to_numpy()
 
     figure = style.figure(height=110 + 26 * len(rows), showlegend=False, margin={"t": 28})
-    most_attention = np.nanmax(np.fmax(grid("softmax"), grid("attention")), axis=1, keepdims=True).clip(min=1e-30)
+    max_attention = np.nanmax(np.fmax(grid("softmax"), grid("attention")), axis=1, keepdims=True).clip(min=1e-30)
     panels = {"weight": "Input weight", "softmax": "Softmax", "attention": f"Entmax, α = {alpha:g}"}
     for number, (column, title) in enumerate(panels.items()):
         values, axis = grid(column), f"x{number + 1 if number else ''}"
-        shade = values / (np.nanmax(values, axis=1, keepdims=True) if column == "weight" else most_attention)
+        shade = values / (np.nanmax(values, axis=1, keepdims=True) if column == "weight" else max_attention)
         figure.add_heatmap(
             z=np.where(values == 0, np.nan, shade),
             x0=1,
@@ -81,7 +81,7 @@ def heatmaps(table: pd.DataFrame, names: np.ndarray, alpha: float) -> go.Figure:
 
 def one_node(table: pd.DataFrame, names: np.ndarray, colouring: Colouring) -> go.Figure:
     """A node's neighbours by falling score: their scores against the threshold, and beside them the attention."""
-    rows = _evenly(table.sort_values("score", ascending=False), MOST_BARS)
+    rows = _evenly(table.sort_values("score", ascending=False), MAX_BARS)
     neighbours, zero, x = rows["neighbour"].to_numpy(), (rows["attention"] == 0).to_numpy(), np.arange(1, len(rows) + 1)
     text = [
         escape.plotly(name) + " (itself)" * own

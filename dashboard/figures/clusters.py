@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style
-from engine import palette
-from engine.palette import Colouring
+from engine.drawing import palette
+from engine.drawing.palette import Colouring
 
-MOST_WRITTEN_CELLS = 200
+MAX_WRITTEN_CELLS = 200
 
 
 def bars(
@@ -54,7 +54,7 @@ def confusion(labels: Colouring, clusters: Colouring) -> go.Figure:
         xgap=2,
         ygap=2,
         text=table.to_numpy(),
-        texttemplate="%{text}" if table.size <= MOST_WRITTEN_CELLS else "",
+        texttemplate="%{text}" if table.size <= MAX_WRITTEN_CELLS else "",
         textfont={"color": style.ON_SHADES},
         hovertext=[[f"{escape.plotly(row)} in {escape.plotly(column)}" for column in columns] for row in rows],
         hovertemplate="%{hovertext}: %{text}, or %{z:.0%} of the label<extra></extra>",

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard.figures import style
-from engine import palette
+from engine.drawing import palette
 
 BINS = 30
 WIDE = 50  # values that span more than this factor, with a long tail, get bins of equal ratio

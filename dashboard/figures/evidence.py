@@ -7,8 +7,8 @@ from plotly.colors import hex_to_rgb
 
 from dashboard import escape
 from dashboard.figures import style
+from engine.drawing.palette import ACCENT, NEUTRAL, WARNING, Colouring, colour
 from engine.evidence.grid import AXES
-from engine.palette import ACCENT, NEUTRAL, WARNING, Colouring, colour
 
 
 def spread(runs: pd.DataFrame, measure: str, caption: str) -> go.Figure:

@@ -4,11 +4,11 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
 from dashboard.files import ASSETS
-from engine.graph import Graph
-from engine.layout import Drawing, marker_sizes
-from engine.palette import FAINT_LINE, Colouring
+from engine.core.graph import Graph
+from engine.drawing.layout import Drawing, marker_sizes
+from engine.drawing.palette import FAINT_LINE, Colouring
 
-MOST_NAMED = 80
+MAX_NAMED = 80
 
 
 def network_page(graph: Graph, drawing: Drawing, colouring: Colouring, selection: np.ndarray) -> str:
@@ -18,7 +18,7 @@ def network_page(graph: Graph, drawing: Drawing, colouring: Colouring, selection
     network.templateEnv = Environment(loader=FileSystemLoader([ASSETS, network.template_dir]))
     network.path = "network.html"
     selected = np.isin(nodes, selection)
-    named = selected if 0 < selected.sum() <= MOST_NAMED else np.full(len(nodes), len(nodes) <= MOST_NAMED)
+    named = selected if 0 < selected.sum() <= MAX_NAMED else np.full(len(nodes), len(nodes) <= MAX_NAMED)
     columns = (
         graph.display_names[nodes],
         colouring.node_names[nodes],

@@ -8,11 +8,11 @@ import plotly.graph_objects as go
 from dashboard import escape
 from dashboard.figures import style
 from dashboard.figures.quick import FIXED, strokes
-from engine.graph import Graph
-from engine.layout import Drawing, marker_sizes
-from engine.palette import FAINT_LINE, Colouring
+from engine.core.graph import Graph
+from engine.drawing.layout import Drawing, marker_sizes
+from engine.drawing.palette import FAINT_LINE, Colouring
 
-MOST_NAMED = 8  # selected nodes whose names are written beside them
+MAX_NAMED = 8  # selected nodes whose names are written beside them
 LONGEST_LEGEND = 12  # more entries than this stand beside the picture, where they can scroll
 
 
@@ -59,7 +59,7 @@ def points(
                 **extras,
             )
         )
-    if 0 < selected.sum() <= MOST_NAMED:
+    if 0 < selected.sum() <= MAX_NAMED:
         ring = {"symbol": "circle-open", "size": sizes[selected] + 9, "color": "#7d8b93", "line": {"width": 2}}
         traces.append(
             _trace(

@@ -6,8 +6,8 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style
-from engine import palette
-from engine.palette import Colouring
+from engine.drawing import palette
+from engine.drawing.palette import Colouring
 
 LEGEND_ENTRIES = 12
 

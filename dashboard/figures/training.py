@@ -5,8 +5,8 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from dashboard.figures import style
-from engine.method import Contraction
-from engine.palette import ACCENT, FAINT, NEUTRAL, WARNING, Colouring
+from engine.core.problem import Contraction
+from engine.drawing.palette import ACCENT, FAINT, NEUTRAL, WARNING, Colouring
 
 CURVE_POINTS = 400
 SMOOTHING = 9  # epochs

@@ -6,10 +6,10 @@ from typing import Any
 import streamlit as st
 
 from dashboard import controls, page, work
+from engine.core.settings import specs
 from engine.hierarchy import Hierarchy, coarsen
 from engine.hierarchy.limits import hccg_refusal
 from engine.hierarchy.settings import HierarchySettings, SizeSettings
-from engine.settings import specs
 
 OPENING_SIZE = 50  # few enough groups to tell apart
 OPTIONS = {"hccg": ("linkage", "jaccard"), "spectral": ("low_eigenvalues",), "random": ("seed",)}

@@ -7,7 +7,7 @@ from dashboard.figures.hierarchy.curves import spread
 from dashboard.hierarchy import parts
 from dashboard.hierarchy.inputs import method_options
 from dashboard.hierarchy.settings import HierarchyViewSettings
-from engine import palette
+from engine.drawing import palette
 from engine.hierarchy import paper_curves
 from engine.hierarchy.settings import MEASURES, StudySettings
 

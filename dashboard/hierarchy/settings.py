@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from engine.core.settings import Settings, setting
 from engine.hierarchy.walkthrough import PLACES
-from engine.settings import Settings, setting
 
 VIEWS = {
     "tree": "Tree",

@@ -5,9 +5,9 @@ import streamlit as st
 from dashboard import chart, controls, work
 from dashboard.figures.hierarchy.oscillators import order_over_time, phase_circles
 from dashboard.hierarchy import parts
+from engine.core.settings import specs
 from engine.hierarchy import Hierarchy, synchronise
 from engine.hierarchy.settings import KuramotoSettings
-from engine.settings import specs
 
 
 def show(tree: Hierarchy, size: int) -> None:

@@ -12,7 +12,7 @@ from dashboard.figures.hierarchy.curves import preservation
 from dashboard.figures.hierarchy.dendrogram import dendrogram, group_colouring
 from dashboard.hierarchy import parts
 from dashboard.hierarchy.settings import HierarchyViewSettings
-from engine import palette
+from engine.drawing import palette
 from engine.hierarchy import Hierarchy
 from engine.hierarchy.places import places
 from engine.hierarchy.settings import MEASURES, ToleranceSettings

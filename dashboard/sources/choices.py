@@ -6,12 +6,12 @@ import streamlit as st
 
 from dashboard import controls, session, work
 from dashboard.sources import upload
-from engine.settings import specs
+from engine.core.settings import specs
 from engine.sources import download
 from engine.sources.examples import EXAMPLES, example_graph
 from engine.sources.settings import MovieLensSettings
 
-MOST_TYPED = 1_000_000  # characters
+MAX_TYPED = 1_000_000  # characters
 
 
 def example() -> None:
@@ -38,7 +38,7 @@ def typed() -> None:
         key="typed_edges",
         persist_state="session",
         height=150,
-        max_chars=MOST_TYPED,
+        max_chars=MAX_TYPED,
         placeholder="Ann, Bob, 3\nBob, Cy, 1\nCy, Ann, 2",
         help="One edge a line: two nodes and, if you like, a weight. Cells copied from a spreadsheet work too.",
     )

@@ -6,8 +6,8 @@ import streamlit as st
 from dashboard import chart, controls, escape, page, session, views, work
 from dashboard.figures.distributions import histogram
 from dashboard.sources import vessel_map
-from engine import tables
-from engine.graph import Graph
+from engine.core import safe_csv
+from engine.core.graph import Graph
 from engine.sources.noise import NoiseSettings, add_noise
 
 
@@ -79,7 +79,7 @@ def _save(graph: Graph) -> None:
         for place, name in enumerate(("edges", "nodes")):
             st.download_button(
                 f"{name}.csv",
-                lambda place=place: tables.to_csv(graph.to_pandas()[place]),  # type: ignore[misc]
+                lambda place=place: safe_csv.to_csv(graph.to_pandas()[place]),  # type: ignore[misc]
                 f"{name}.csv",
                 "text/csv",
                 icon=":material/download:",

@@ -9,8 +9,8 @@ import streamlit as st
 
 from dashboard import chart, escape, session
 from dashboard.figures import tracks
-from engine import palette
-from engine.graph import Graph
+from engine.core.graph import Graph
+from engine.drawing import palette
 from engine.sources.vessels import encounters
 
 FIXES = 20_000

@@ -8,13 +8,13 @@ import torch
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from engine.cache import stage
 from engine.ceegcn.settings import ContractionSettings
-from engine.graph import entry_rows
-from engine.method import Contraction, Problem
+from engine.core.cache import stage
+from engine.core.graph import entry_rows
+from engine.core.problem import Contraction, Problem
+from engine.core.progress import Progress, Step, portion, silent
 from engine.numerics.device import Sparse
 from engine.numerics.weights import rescaled, with_values
-from engine.progress import Progress, Step, portion, silent
 
 CORES_PER_CLUSTER = 3
 CORES_AT_ONCE = 32  # bounds PageRank's memory

@@ -4,22 +4,22 @@ import numpy as np
 import torch
 from scipy import special
 
-from engine.ceegcn import features, readout
-from engine.ceegcn.blockmodel import BlockModel
 from engine.ceegcn.contraction import contract
 from engine.ceegcn.inference import Inference
-from engine.ceegcn.model import Network
+from engine.ceegcn.model import AttentionNetwork
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.ceegcn.training import train
 from engine.ceegcn.trust import log_odds_real
-from engine.graph import Edges, edges_of
-from engine.method import Found, Problem
+from engine.core.graph import Edges, edges_of
+from engine.core.problem import Found, Problem
+from engine.core.progress import Progress, portion
 from engine.numerics.device import Sparse, generator, using
 from engine.numerics.memory import reusing_memory
 from engine.numerics.weights import rescaled, with_edge_values
-from engine.progress import Progress, portion
+from engine.partition import features, readout
+from engine.partition.blockmodel import BlockModel
 
-LEAST_TRUST = 0.05  # so that a node whose edges all look random still has them
+MIN_TRUST = 0.05  # so that a node whose edges all look random still has them
 LIKENESS_IN_ODDS = 2.0  # how far the cosine of its ends moves an edge's log-odds of being real
 
 
@@ -36,7 +36,7 @@ def _fit(problem: Problem, settings: CeeGCNSettings, device: torch.device, progr
     weights = rescaled(problem.adjacency, settings.weights)
     edges = edges_of(weights)
     log_odds = log_odds_real(weights, settings.epochs if settings.edge_trust else 0, problem.seed)
-    trusted = with_edge_values(weights, edges.weight * (LEAST_TRUST + (1 - LEAST_TRUST) * special.expit(log_odds)))
+    trusted = with_edge_values(weights, edges.weight * (MIN_TRUST + (1 - MIN_TRUST) * special.expit(log_odds)))
     kept = np.flatnonzero(contraction.kept)
     history, checkpoints = train(network, trusted, kept, problem.k, settings, random, portion(progress, 0.2, 0.9))
 
@@ -67,7 +67,9 @@ def _fit(problem: Problem, settings: CeeGCNSettings, device: torch.device, progr
     )
 
 
-def _untrained_network(problem: Problem, settings: CeeGCNSettings, device: torch.device, progress: Progress) -> Network:
+def _untrained_network(
+    problem: Problem, settings: CeeGCNSettings, device: torch.device, progress: Progress
+) -> AttentionNetwork:
     random = generator(problem.seed, torch.device("cpu"))
     weights = problem.within(rescaled(problem.adjacency, settings.weights))
     if settings.features == "ids":
@@ -78,7 +80,7 @@ def _untrained_network(problem: Problem, settings: CeeGCNSettings, device: torch
     attributes = np.empty((len(columns), 0), np.float32)
     if settings.use_attributes and problem.attributes is not None:
         attributes = features.attribute_features(problem.attributes, weights)
-    return Network(problem.spread(columns), problem.spread(attributes), settings, random).to(device)
+    return AttentionNetwork(problem.spread(columns), problem.spread(attributes), settings, random).to(device)
 
 
 def _unlikeness(points: torch.Tensor, edges: Edges, at_once: int = 2**16) -> np.ndarray:

@@ -4,9 +4,9 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from engine.ceegcn.model import Network, Output, centred_unit, neighbourhoods, unit, with_self_loops
+from engine.ceegcn.model import AttentionNetwork, Output, centred_unit, neighbourhoods, unit, with_self_loops
 from engine.ceegcn.settings import CeeGCNSettings
-from engine.graph import entry_rows
+from engine.core.graph import entry_rows
 
 OWN_ATTRIBUTES = 1.5
 
@@ -15,7 +15,7 @@ class Inference:
     """Nodes outside `is_main` have no features, so their attention follows their weights alone."""
 
     def __init__(
-        self, network: Network, weights: sparse.csr_array, is_main: np.ndarray, settings: CeeGCNSettings
+        self, network: AttentionNetwork, weights: sparse.csr_array, is_main: np.ndarray, settings: CeeGCNSettings
     ) -> None:
         device = network.features.device
         self.network, self.looped = network, with_self_loops(weights, settings.self_loop)

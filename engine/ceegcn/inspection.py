@@ -8,13 +8,13 @@ from entmax import entmax_bisect
 from torch.nn.utils import vector_to_parameters
 
 from engine.ceegcn.inference import Inference
-from engine.ceegcn.model import Network
+from engine.ceegcn.model import AttentionNetwork
 from engine.ceegcn.settings import CeeGCNSettings
-from engine.errors import InputError
-from engine.graph import entry_rows
+from engine.core.errors import InputError
+from engine.core.graph import entry_rows
+from engine.core.result import Result
+from engine.core.settings import specs
 from engine.numerics.weights import with_values
-from engine.result import Result
-from engine.settings import specs
 
 NODES_PER_SKIP = 30_000  # each frame of a replay is a pass over the whole graph, so a large one gets fewer
 
@@ -76,7 +76,7 @@ def _inference(result: Result) -> Inference:
     if result.model is None:
         raise InputError("Only CeeGCN has attention.")
     settings = CeeGCNSettings(**{name: result.settings[name] for name in specs(CeeGCNSettings)})
-    network = Network(result.model["features"], result.model["attributes"], settings, torch.Generator())
+    network = AttentionNetwork(result.model["features"], result.model["attributes"], settings, torch.Generator())
     network.load_state_dict({name: torch.tensor(result.model[name]) for name in network.state_dict()})
     weights = with_values(result.graph.adjacency, result.model["trusted_weights"])
     return Inference(network, weights, result.is_main, settings)

@@ -11,7 +11,7 @@ from engine.numerics.device import Sparse
 
 # Positives and negatives for each node; their means stand for Eq. 13's expectations with Q = 1. The parameters are
 # shared by all nodes, so a large graph needs fewer for as steady a gradient.
-MOST_SAMPLES, ENOUGH_PAIRS = 4, 4_000
+MAX_SAMPLES, ENOUGH_PAIRS = 4, 4_000
 
 
 class ContrastiveLoss:
@@ -23,7 +23,7 @@ class ContrastiveLoss:
 
         running = np.concatenate([[0], np.cumsum(weights.data, dtype=np.float64)])
         degrees = np.diff(weights.indptr)
-        self.samples = min(MOST_SAMPLES, math.ceil(ENOUGH_PAIRS / len(degrees)))
+        self.samples = min(MAX_SAMPLES, math.ceil(ENOUGH_PAIRS / len(degrees)))
         self.random, self.running, self.columns = random, tensor(running), tensor(weights.indices).long()
         self.node_bounds = tensor(running[weights.indptr])
         self.share = tensor(

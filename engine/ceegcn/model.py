@@ -12,7 +12,7 @@ from engine.ceegcn.attention import Neighbourhoods, attend
 from engine.ceegcn.attention.shape import KEY_WIDTH
 from engine.ceegcn.heads import join_heads
 from engine.ceegcn.settings import CeeGCNSettings
-from engine.graph import entry_rows
+from engine.core.graph import entry_rows
 from engine.numerics.device import seeded_globally
 
 SHARPNESS = 2.0  # a score is this many cosines; raw products stay so small that entmax would zero nothing
@@ -94,7 +94,7 @@ class VanillaLayer(nn.Module):
         return Output(functional.elu(h), attention.detach(), h.new_full((self.gat.heads,), 1 / self.gat.heads), None)
 
 
-class Network(nn.Module):
+class AttentionNetwork(nn.Module):
     """Built on the CPU, so that a seed starts it alike on every device. `attributes` may have no columns."""
 
     features: torch.Tensor

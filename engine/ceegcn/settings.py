@@ -3,20 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.settings import Settings, setting
+from engine.core.settings import setting
+from engine.partition.settings import WEIGHT_RULES, DeviceSettings
 
-MOST_KEPT = 50_000  # by default; the layers have too few parameters to gain from more
-WEIGHT_RULES = {"balanced": "Balanced", "log": "log(1 + w)", "raw": "As given"}
-
-
-@dataclass(frozen=True)
-class DeviceSettings(Settings):
-    device: str = setting(
-        "auto",
-        "Device",
-        "Where to compute. Automatic takes a CUDA GPU if there is one.",
-        choices={"auto": "Automatic", "cpu": "CPU", "cuda": "GPU (CUDA)"},
-    )
+MAX_KEPT = 50_000  # by default; the layers have too few parameters to gain from more
 
 
 @dataclass(frozen=True)
@@ -43,7 +33,7 @@ class ContractionSettings(DeviceSettings):
     keep: float | None = setting(
         None,
         "Share of nodes kept",
-        f"The threshold is put where this share of nodes passes it. By default half, but at most {MOST_KEPT:,}.",
+        f"The threshold is put where this share of nodes passes it. By default half, but at most {MAX_KEPT:,}.",
         low=0.01,
         high=1,
         step=0.01,
@@ -69,7 +59,7 @@ class ContractionSettings(DeviceSettings):
     )
 
     def share_kept(self, nodes: int) -> float:
-        return self.keep or min(0.5, MOST_KEPT / nodes)
+        return self.keep or min(0.5, MAX_KEPT / nodes)
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,15 @@ import torch
 from scipy import sparse
 from torch.nn.utils import parameters_to_vector
 
-from engine.ceegcn import fuzzy
 from engine.ceegcn.losses import ContrastiveLoss, soft_modularity
-from engine.ceegcn.model import Network, centred_unit, neighbourhoods, with_self_loops
+from engine.ceegcn.model import AttentionNetwork, centred_unit, neighbourhoods, with_self_loops
 from engine.ceegcn.settings import CeeGCNSettings
-from engine.errors import InputError
-from engine.graph import entry_rows, induced
+from engine.core.errors import InputError
+from engine.core.graph import entry_rows, induced
+from engine.core.progress import Progress, Step
 from engine.numerics.adam import Adam
 from engine.numerics.device import Sparse, floats
-from engine.progress import Progress, Step
+from engine.partition import fuzzy
 
 CENTRE_STEPS = 3
 CHECKPOINTS = 10
@@ -30,7 +30,7 @@ class Trained(NamedTuple):
 
 
 def train(
-    network: Network,
+    network: AttentionNetwork,
     weights: sparse.csr_array,
     kept: np.ndarray,
     k: int,
@@ -63,7 +63,7 @@ class _Objective:
 
     def __init__(
         self,
-        network: Network,
+        network: AttentionNetwork,
         weights: sparse.csr_array,
         kept: np.ndarray,
         k: int,

@@ -12,13 +12,13 @@ import torch
 from scipy import sparse
 from torch.nn import functional
 
-from engine.cache import stage
-from engine.graph import edges_of
+from engine.core.cache import stage
+from engine.core.graph import edges_of
 from engine.numerics.adam import Adam
 from engine.numerics.overlap import overlap
 
 PAIRS = 5_000  # of each kind, to train on
-MOST_NOISE = 0.3  # where edges look no different from random pairs, all stay equally trusted rather than none
+MAX_NOISE = 0.3  # where edges look no different from random pairs, all stay equally trusted rather than none
 LEARNING_RATE = 0.2
 
 
@@ -29,7 +29,7 @@ def log_odds_real(weights: sparse.csr_array, epochs: int, seed: int) -> np.ndarr
     first, second = random.integers(weights.shape[0], size=(2, 4 * PAIRS))
     unlinked = np.flatnonzero((first != second) & (weights[first, second] == 0))[:PAIRS]
     if epochs == 0 or len(unlinked) == 0:
-        return np.full(len(edges.weight), -math.log(MOST_NOISE / 2), np.float32)
+        return np.full(len(edges.weight), -math.log(MAX_NOISE / 2), np.float32)
     of_edges = _edge_evidence(weights)
     sample = np.vstack(
         [
@@ -49,7 +49,7 @@ def _train(evidence: torch.Tensor, epochs: int) -> tuple[np.ndarray, float]:
     optimiser = Adam([slopes, offset, noise], LEARNING_RATE, betas=(0.8, 0.99))
 
     def log_noise_share() -> torch.Tensor:
-        return math.log(MOST_NOISE) + functional.logsigmoid(noise)
+        return math.log(MAX_NOISE) + functional.logsigmoid(noise)
 
     for _ in range(epochs):
         log_ratio = torch.logaddexp(evidence @ slopes + offset, log_noise_share())

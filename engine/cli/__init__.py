@@ -6,7 +6,7 @@ import os
 import sys
 from typing import NoReturn
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 COMMANDS = {
     "app": "open the dashboard",

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from engine import tables
 from engine.cli import common
-from engine.errors import InputError
+from engine.core import safe_csv
+from engine.core.errors import InputError
 from engine.sources.any_source import build_graph
 from engine.sources.settings import KINDS, SETTINGS
 
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     for path, table in zip(paths, (*graph.to_pandas(), graph.report), strict=True):
         with path.open("wb") as file:
             for start in range(0, max(len(table), 1), ROWS_AT_ONCE):
-                text = tables.to_csv(table[start : start + ROWS_AT_ONCE])
+                text = safe_csv.to_csv(table[start : start + ROWS_AT_ONCE])
                 file.write(text.partition(b"\n")[2] if start else text)
     for what, count, examples in graph.report.itertuples(index=False):
         print(f"{count:>13,}  {what}" + (f" ({examples})" if examples else ""))

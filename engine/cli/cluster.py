@@ -6,10 +6,10 @@ from pathlib import Path
 from engine import exports
 from engine.cli import common
 from engine.clustering import cluster
+from engine.core.progress import portion
+from engine.core.scores import CAPTIONS
+from engine.drawing.projection import UmapSettings
 from engine.evidence.shuffle import shuffle_test
-from engine.progress import portion
-from engine.projection import UmapSettings
-from engine.scores import CAPTIONS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

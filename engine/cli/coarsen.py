@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from engine.cli import common
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.hierarchy import coarsen, compare
 from engine.hierarchy.exports import FILES, exports
 from engine.hierarchy.settings import MEASURES, HierarchySettings, SizeSettings, ToleranceSettings

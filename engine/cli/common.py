@@ -10,12 +10,12 @@ from typing import Any
 from tqdm import tqdm
 
 import engine
-from engine.ceegcn.settings import PRESETS
-from engine.clustering.settings import METHODS, RunSettings
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.progress import Progress, Step
-from engine.settings import Settings, specs
+from engine.clustering.methods import METHODS
+from engine.clustering.settings import PRESET_NAMES, RunSettings
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.progress import Progress, Step
+from engine.core.settings import Settings, specs
 from engine.sources.settings import GraphSettings
 
 _RUN_CLASSES: tuple[type[Settings], ...] = (RunSettings, *(method.settings for method in METHODS.values()))
@@ -42,7 +42,7 @@ def given(arguments: argparse.Namespace, *classes: type[Settings]) -> dict[str, 
 def add_run_flags(parser: argparse.ArgumentParser) -> None:
     """The arguments of `engine.cluster`."""
     parser.add_argument(
-        "--preset", choices=PRESETS, help="Start CeeGCN from Shoal's defaults, or from the printed method."
+        "--preset", choices=PRESET_NAMES, help="Start CeeGCN from Shoal's defaults, or from the printed method."
     )
     add_flags(parser, *_RUN_CLASSES)
 

@@ -5,12 +5,12 @@ import contextlib
 from pathlib import Path
 
 from engine.cli import common
+from engine.core.safe_csv import to_csv
 from engine.evidence.grid import AXES, parse_values
 from engine.evidence.sweeps import local_workers, sweep
 from engine.evidence.trials import RepeatSettings
 from engine.jobs import Executor
 from engine.jobs.dask_cluster import DaskCluster
-from engine.tables import to_csv
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,54 +1,19 @@
-"""The methods on offer, and their settings."""
+"""The settings of one clustering: which method, K and seed, and the method's own."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from engine.ceegcn.settings import PRESETS, WEIGHT_RULES, CeeGCNSettings, DeviceSettings
-from engine.errors import InputError
-from engine.settings import Settings, refuse_unknown, seed_setting, setting, specs
+from engine.clustering.methods import DEFAULT_METHOD, METHODS
+from engine.core.errors import InputError
+from engine.core.settings import Settings, refuse_unknown, seed_setting, setting, specs
 
-
-@dataclass(frozen=True)
-class PeerSettings(Settings):
-    weights: str = setting("raw", "Weights", "How the weights are rescaled first.", choices=WEIGHT_RULES)
-
-
-@dataclass(frozen=True)
-class LeidenSettings(PeerSettings):
-    resolution: float = setting(
-        1.0, "Resolution", "Higher gives more and smaller clusters. Leiden ignores K.", low=0, high=1000
-    )
-
-
-@dataclass(frozen=True)
-class SpectralSettings(PeerSettings, DeviceSettings):
-    pass
-
-
-@dataclass(frozen=True)
-class DMoNSettings(PeerSettings, DeviceSettings):
-    epochs: int = setting(200, "Epochs", "How many training steps to take.", low=0, high=5000)
-
-
-class Method(NamedTuple):
-    title: str
-    settings: type[Settings]
-    fit: str  # module:function; named, so that listing the methods loads none of their libraries
-
-
-METHODS = {
-    "ceegcn": Method("CeeGCN", CeeGCNSettings, "engine.ceegcn.fit:fit"),
-    "leiden": Method("Leiden", LeidenSettings, "engine.clustering.peers.leiden:fit"),
-    "spectral": Method("Spectral", SpectralSettings, "engine.clustering.peers.spectral:fit"),
-    "hccg": Method("HCCG", Settings, "engine.clustering.peers.hccg:fit"),
-    "dmon": Method("DMoN", DMoNSettings, "engine.clustering.peers.dmon:fit"),
-}
+PRESET_NAMES = list(dict.fromkeys(name for method in METHODS.values() for name in method.presets))
 
 
 @dataclass(frozen=True)
 class RunSettings(Settings):
     method: str = setting(
-        "ceegcn",
+        DEFAULT_METHOD,
         "Method",
         "CeeGCN, or a classical method to hold it against.",
         choices={name: method.title for name, method in METHODS.items()},
@@ -60,10 +25,13 @@ class RunSettings(Settings):
 
 
 def method_settings(method: str, preset: str | None, given: dict[str, Any]) -> Any:
-    """The method's own settings. Those of other methods are passed over, so that one set can serve them all."""
-    refuse_unknown(given, {name for other in METHODS.values() for name in specs(other.settings)})
-    if preset is not None and preset not in PRESETS:
-        raise InputError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}.")
-    own = METHODS[method].settings
-    values = (PRESETS[preset] if preset and own is CeeGCNSettings else {}) | given
-    return own(**{name: value for name, value in values.items() if name in specs(own)})
+    """The method's own settings. Those of other methods are checked and passed over, so one set can serve them all."""
+    own = specs(METHODS[method].settings)
+    others = {name: spec for other in METHODS.values() for name, spec in specs(other.settings).items()}
+    refuse_unknown(given, others)
+    for name in given.keys() - own.keys():
+        others[name].checked(given[name])
+    if preset is not None and preset not in PRESET_NAMES:
+        raise InputError(f"preset must be one of {', '.join(PRESET_NAMES)}, not {preset!r}.")
+    values = {**METHODS[method].presets.get(preset or "", {}), **given}
+    return METHODS[method].settings(**{name: value for name, value in values.items() if name in own})

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.progress import Progress, silent
 from engine.evidence.trials import Comparison, compare, run_trial
-from engine.graph import Graph
-from engine.progress import Progress, silent
 
 
 class Experiment(NamedTuple):

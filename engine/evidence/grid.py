@@ -6,13 +6,14 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from engine.ceegcn.settings import CeeGCNSettings
-from engine.clustering.settings import METHODS, RunSettings, method_settings
-from engine.errors import InputError
+from engine.clustering.methods import METHODS
+from engine.clustering.settings import RunSettings, method_settings
+from engine.core.errors import InputError
+from engine.core.settings import Spec, specs
 from engine.evidence.trials import RepeatSettings
-from engine.settings import Spec, specs
 from engine.sources.noise import NoiseSettings
 
-MOST_TRIALS = 2_000
+MAX_TRIALS = 2_000
 
 
 class Axis(NamedTuple):
@@ -64,7 +65,7 @@ def trials(grid: Mapping[str, Iterable[Any]], seeds: int, settings: Mapping[str,
         base["threshold"] = None
     values = {name: values[name] for name in AXES if name in values}
     every_seed = range(run.seed, run.seed + RepeatSettings(seeds).seeds)
-    if (count := len(every_seed) * math.prod(map(len, values.values()))) > MOST_TRIALS:
-        raise InputError(f"That makes {count:,} runs, and a sweep takes at most {MOST_TRIALS:,}.")
+    if (count := len(every_seed) * math.prod(map(len, values.values()))) > MAX_TRIALS:
+        raise InputError(f"That makes {count:,} runs, and a sweep takes at most {MAX_TRIALS:,}.")
     points = [dict(zip(values, point, strict=True)) for point in itertools.product(*values.values())]
     return [base | point | {"seed": seed} for seed in every_seed for point in points]

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from engine.clustering import cluster
+from engine.core.graph import Graph
+from engine.core.progress import Progress, silent
+from engine.core.result import Result
+from engine.core.scores import modularity
 from engine.evidence.trials import one_of
-from engine.graph import Graph
 from engine.numerics.weights import rescaled
-from engine.progress import Progress, silent
-from engine.result import Result
-from engine.scores import modularity
 
 SHUFFLES = 4
 SWAPS_PER_EDGE = 5
-LEAST_DEVIATIONS, LEAST_MARGIN = 3, 0.02  # the graph must lead its shuffles by both
+MIN_DEVIATIONS, MIN_MARGIN = 3, 0.02  # the graph must lead its shuffles by both
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class ShuffleTest:
 
     @property
     def is_better(self) -> bool:
-        margin = max(LEAST_DEVIATIONS * self.shuffled.std(ddof=1), LEAST_MARGIN)
+        margin = max(MIN_DEVIATIONS * self.shuffled.std(ddof=1), MIN_MARGIN)
         return bool(self.observed > self.shuffled.mean() + margin)
 
     @property

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from engine.clustering import cluster
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.core.graph import Graph, numbered_by_size
+from engine.core.progress import Progress, silent
+from engine.core.scores import renumbered, score
 from engine.evidence.trials import RepeatSettings, one_of
-from engine.graph import Graph, numbered_by_size
-from engine.progress import Progress, silent
-from engine.scores import renumbered, score
 
 
 @dataclass(frozen=True)

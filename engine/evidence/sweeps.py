@@ -10,14 +10,14 @@ from typing import Any
 
 import pandas as pd
 
-from engine.cache import fingerprint
-from engine.errors import InputError
+from engine.core.cache import fingerprint
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.progress import Progress, Step, silent
 from engine.evidence.grid import trials
 from engine.evidence.trials import measures, run_trial
-from engine.graph import Graph
 from engine.jobs import Call, Executor, Job, State, WorkerPool
 from engine.jobs.job import Cancelled
-from engine.progress import Progress, Step, silent
 
 CORES_PER_WORKER = 4  # a run uses several cores well, and fewer workers share more stages
 
@@ -105,7 +105,7 @@ def local_workers(count: int | None = None) -> WorkerPool:
 
 
 def score_trial(graph: Graph, trial: Mapping[str, Any], progress: Progress = silent) -> dict[str, float]:
-    from engine.clustering.choose_k import evidence_for
+    from engine.partition.choose_k import evidence_for
 
     result = run_trial(graph, trial, progress)
     return {"evidence": evidence_for(graph, result)} | measures(result, graph)

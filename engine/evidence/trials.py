@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from engine.clustering import cluster
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.progress import Progress, Step, silent
-from engine.result import Result
-from engine.scores import modularity
-from engine.settings import Settings, setting
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.progress import Progress, Step, silent
+from engine.core.result import Result
+from engine.core.scores import modularity
+from engine.core.settings import Settings, setting
 
 
 @dataclass(frozen=True)

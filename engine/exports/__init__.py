@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import InputError
-from engine.progress import Progress, Step, silent
-from engine.projection import UmapSettings
-from engine.result import Result
+from engine.core.errors import InputError
+from engine.core.progress import Progress, Step, silent
+from engine.core.result import Result
+from engine.drawing.projection import UmapSettings
 
 
 class Export(NamedTuple):

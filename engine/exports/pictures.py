@@ -8,9 +8,9 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from engine import layout, palette, projection
+from engine.core.result import Result
+from engine.drawing import layout, palette, projection
 from engine.exports.markup import printable
-from engine.result import Result
 
 LONGEST_NAME = 40
 # Names are never read as mathematics, and stay text in an SVG.
@@ -26,7 +26,7 @@ def embedding(result: Result, umap: projection.UmapSettings | None, *, kind: str
     assert result.embedding is not None
     nodes = projection.shown_nodes(result)
     points = result.embedding[nodes]
-    use_umap = umap and len(nodes) >= projection.FEWEST_FOR_UMAP
+    use_umap = umap and len(nodes) >= projection.MIN_UMAP_POINTS
     xy = projection.umap(points, umap) if umap and use_umap else projection.pca(points)
     note = f"{'UMAP' if use_umap else 'PCA'} of the embedding. {projection.sample_note(result, nodes)}"
     return _draw(result, nodes, xy, np.empty((0, 2), dtype=int), note, kind)

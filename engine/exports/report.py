@@ -2,13 +2,14 @@
 
 import base64
 
-from engine import explain, palette
-from engine.clustering.settings import METHODS
+from engine import explain
+from engine.clustering.methods import METHODS
+from engine.core.result import Result
+from engine.core.scores import CAPTIONS
+from engine.drawing import palette
+from engine.drawing.projection import UmapSettings
 from engine.exports import pictures
 from engine.exports.markup import render
-from engine.projection import UmapSettings
-from engine.result import Result
-from engine.scores import CAPTIONS
 
 MEMBERS_NAMED = 5
 

@@ -4,10 +4,10 @@ import io
 import json
 import pprint
 
+from engine.core.result import Result
+from engine.core.safe_csv import to_csv
 from engine.explain import suspect_edges
-from engine.result import Result
-from engine.saved import save_run
-from engine.tables import to_csv
+from engine.exports.saved import save_run
 
 
 def saved_run(result: Result) -> bytes:

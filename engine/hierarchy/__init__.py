@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from engine.errors import InputError
-from engine.graph import Graph, induced
+from engine.core.errors import InputError
+from engine.core.graph import Graph, induced
+from engine.core.progress import Progress, silent
 from engine.hierarchy.comparison import compare
 from engine.hierarchy.kuramoto import synchronise
 from engine.hierarchy.merges import cut
 from engine.hierarchy.settings import HierarchySettings
 from engine.hierarchy.study import paper_curves
 from engine.hierarchy.tree import Hierarchy
-from engine.progress import Progress, silent
 
 __all__ = [
     "Hierarchy",

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.graph import edges_of
+from engine.core.graph import edges_of
 
 
 @dataclass(frozen=True, eq=False)

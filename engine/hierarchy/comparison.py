@@ -6,10 +6,10 @@ from dataclasses import replace
 import pandas as pd
 from scipy import sparse
 
+from engine.core.progress import Progress, Step, portion, silent
 from engine.hierarchy.limits import MAX_KMEANS_NODES, hccg_refusal
 from engine.hierarchy.settings import COMPARED, METHODS, HierarchySettings
 from engine.hierarchy.tree import Hierarchy, curve_sizes
-from engine.progress import Progress, Step, portion, silent
 
 
 def comparable(adjacency: sparse.csr_array) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 from threadpoolctl import ThreadpoolController
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.hierarchy.laplacian import Laplacian
 
 ACCURACY = 1e-6  # relative. Residuals are driven to a hundredth of it, so that a close neighbour is not mistaken

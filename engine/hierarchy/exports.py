@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from engine.core.safe_csv import to_csv
 from engine.hierarchy.tree import Hierarchy
-from engine.tables import to_csv
 
 FILES = {
     "coarse_graph.csv": "Coarse graph",

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import spatial
 
-from engine.cache import stage
+from engine.core.cache import stage
 from engine.hierarchy.coarse import group_means
 
 MAX_ROUNDS = 30

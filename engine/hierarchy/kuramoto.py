@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.cache import stage
-from engine.errors import InputError
+from engine.core.cache import stage
+from engine.core.errors import InputError
+from engine.core.progress import Progress, Step, portion, silent
 from engine.hierarchy.coarse import CoarseGraph, group_means
 from engine.hierarchy.settings import KuramotoSettings
 from engine.hierarchy.tree import Hierarchy
-from engine.progress import Progress, Step, portion, silent
 
 TIMES = np.linspace(0, 4, 81)
 STEPS_PER_TIME = 4

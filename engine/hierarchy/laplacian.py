@@ -10,7 +10,7 @@ from functools import cached_property
 import numba
 import numpy as np
 
-from engine.graph import edges_of
+from engine.core.graph import edges_of
 from engine.hierarchy.coarse import CoarseGraph
 
 

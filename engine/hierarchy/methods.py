@@ -3,8 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from engine.cache import stage
-from engine.errors import InputError
+from engine.core.cache import stage
+from engine.core.errors import InputError
+from engine.core.progress import Progress, Step, silent
 from engine.hierarchy import eigen
 from engine.hierarchy.coarse import CoarseGraph
 from engine.hierarchy.jaccard import neighbourhoods
@@ -13,7 +14,6 @@ from engine.hierarchy.limits import hccg_refusal
 from engine.hierarchy.linkage import agglomerate
 from engine.hierarchy.settings import HierarchySettings
 from engine.hierarchy.ward import ward
-from engine.progress import Progress, Step, silent
 
 VECTOR_ACCURACY = 1e-4  # merging needs far less than the eigenvalues that are reported
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.cache import stage
+from engine.core.cache import stage
 
 MAX_BRANCHES = 100
 

@@ -7,7 +7,7 @@ from scipy.sparse import csgraph
 
 def places(adjacency: sparse.csr_array) -> np.ndarray:
     """The usual drawing samples a large graph; a node that it leaves out stands at the nearest one that it drew."""
-    from engine.layout import drawing
+    from engine.drawing.layout import drawing
 
     drawn = drawing(adjacency)
     nearest = csgraph.dijkstra(adjacency, indices=drawn.nodes, unweighted=True, min_only=True, return_predecessors=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.settings import Settings, seed_setting, setting
+from engine.core.settings import Settings, seed_setting, setting
 
 METHODS = {"hccg": "HCCG", "spectral": "Spectral hierarchy", "random": "Random merging"}
 COMPARED = METHODS | {"kmeans": "k-means spectral"}  # k-means starts afresh at each size, so it makes no tree

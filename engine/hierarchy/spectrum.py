@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.cache import stage
-from engine.errors import InputError
+from engine.core.cache import stage
+from engine.core.errors import InputError
 from engine.hierarchy import eigen
 from engine.hierarchy.coarse import CoarseGraph
 from engine.hierarchy.laplacian import Laplacian

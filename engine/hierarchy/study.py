@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 import engine
-from engine.graph import Graph
+from engine.core.graph import Graph
+from engine.core.progress import Progress, Step, silent
 from engine.hierarchy.settings import MEASURES, StudySettings
-from engine.progress import Progress, Step, silent
 
 SEEDS = range(5)
 SHARES = np.array([0.05, *np.arange(1, 11) / 10])  # of the nodes

@@ -11,13 +11,13 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from engine.cache import fingerprint
-from engine.errors import InputError
-from engine.graph import Graph, edges_of, induced
+from engine.core.cache import fingerprint
+from engine.core.errors import InputError
+from engine.core.graph import Graph, edges_of, induced
+from engine.core.progress import Progress, Step, silent
 from engine.hierarchy.coarse import CoarseGraph
 from engine.hierarchy.merges import cut, newick
 from engine.hierarchy.settings import MEASURES, HierarchySettings, ToleranceSettings
-from engine.progress import Progress, Step, silent
 
 CURVE_POINTS = 20
 GEOMETRIC_FROM = 5_000  # nodes; beyond it, even steps would skip the small sizes that users want

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import engine
-from engine.graph import Graph
+from engine.core.graph import Graph
 
 # Two knots of nodes and the edge between them, with where to draw each node.
 PLACES = {"A": (0, 1), "B": (1, 2), "C": (1, 0), "D": (2, 1), "E": (3.4, 1), "F": (4.4, 2), "G": (4.4, 0)}

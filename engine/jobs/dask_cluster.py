@@ -3,7 +3,7 @@
 import threading
 from typing import Any
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.jobs.job import CRASH, Call, Job, State
 
 SECONDS_TO_CONNECT = 10

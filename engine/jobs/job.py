@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from engine.errors import InputError
-from engine.progress import Progress, Step, silent
+from engine.core.errors import InputError
+from engine.core.progress import Progress, Step, silent
 
 
 class State(enum.Enum):

@@ -7,11 +7,11 @@ from collections.abc import Callable, Collection
 import cachetools
 import psutil
 
-from engine.cache import call_key, size_in_bytes
+from engine.core.cache import call_key, size_in_bytes
+from engine.core.progress import Step
 from engine.jobs.job import Call, Job, State
 from engine.jobs.process import Process
 from engine.jobs.queueing import FairQueue, Run
-from engine.progress import Step
 
 SHARED_RESULT_BYTES = 128 * 2**20
 

@@ -12,10 +12,10 @@ from typing import IO, Any, cast
 
 import psutil
 
+from engine.core.progress import Step
 from engine.jobs.job import CRASH, OUT_OF_MEMORY, State
 from engine.jobs.queueing import Run
 from engine.jobs.worker import send
-from engine.progress import Step
 
 SECONDS_TO_STOP = 4.0  # work that reports no progress for this long after a cancel loses its process
 SECONDS_BETWEEN_CHECKS = 0.05
@@ -24,8 +24,8 @@ SECONDS_BETWEEN_CHECKS = 0.05
 class Process:
     """Started on first use, and again after it has died."""
 
-    def __init__(self, threads: int | None, most_bytes: float, polite: bool) -> None:
-        self._threads, self._most_bytes, self._polite = threads, most_bytes, polite
+    def __init__(self, threads: int | None, max_bytes: float, polite: bool) -> None:
+        self._threads, self._most_bytes, self._polite = threads, max_bytes, polite
         self._child: subprocess.Popen[bytes] | None = None
         self._failure = CRASH
 

@@ -4,12 +4,12 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.core.progress import Step
 from engine.jobs.job import Call, Job, State
-from engine.progress import Step
 
-MOST_WAITING = 400
-MOST_WAITING_EACH = 12
+MAX_WAITING = 400
+MAX_WAITING_EACH = 12
 
 
 @dataclass(eq=False)
@@ -41,7 +41,7 @@ class FairQueue:
 
     def add(self, run: Run, owner: str) -> None:
         self._drop_unwanted()
-        if len(self._lines.get(owner, ())) >= MOST_WAITING_EACH or len(self.in_order()) >= MOST_WAITING:
+        if len(self._lines.get(owner, ())) >= MAX_WAITING_EACH or len(self.in_order()) >= MAX_WAITING:
             run.end(State.FAILED, InputError("Too many jobs are waiting. Try again when some have finished."))
         else:
             self._lines.setdefault(owner, []).append(run)

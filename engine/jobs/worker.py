@@ -13,8 +13,8 @@ import threading
 import time
 from typing import IO, Any
 
+from engine.core.progress import Step
 from engine.jobs.job import Call, Cancelled, State
-from engine.progress import Step
 
 SECONDS_BETWEEN_STEPS = 0.1
 

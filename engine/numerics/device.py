@@ -9,7 +9,7 @@ import torch
 from scipy import sparse
 from torch.nn import functional
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 
 def find_device(name: str) -> torch.device:

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from engine.cache import stage
-from engine.graph import entry_rows
+from engine.core.cache import stage
+from engine.core.graph import entry_rows
+from engine.core.progress import Progress, Step, silent
 from engine.numerics.device import Sparse, generator
 from engine.numerics.weights import with_values
-from engine.progress import Progress, Step, silent
 
 SPARE = 16  # extra vectors, which speed up the last wanted ones
 DEGREE = 6  # of the filter; more would drown the small eigenvectors in float32

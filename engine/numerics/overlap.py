@@ -11,7 +11,7 @@ from scipy import sparse
 
 from engine.numerics.weights import with_values
 
-MOST_SCANNED = 512  # of a longer neighbour list an even sample is read, so that dense graphs do not cost nodes³
+MAX_SCANNED = 512  # of a longer neighbour list an even sample is read, so that dense graphs do not cost nodes³
 PAIRS_PER_THREAD = 20_000
 
 
@@ -58,7 +58,7 @@ def _scan(
             for entry in range(starts[marked], starts[marked + 1]):
                 marks[columns[entry]] = shares[entry]
         start, end = starts[smaller[pair]], starts[smaller[pair] + 1]
-        stride = 1 + (end - start) // MOST_SCANNED
+        stride = 1 + (end - start) // MAX_SCANNED
         count, total = 0, np.float32(0)
         for entry in range(start, end, stride):
             mark = marks[columns[entry]]

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import optimize, sparse
 
-from engine.cache import stage
-from engine.graph import entry_rows
+from engine.core.cache import stage
+from engine.core.graph import entry_rows
 
 SPREAD = 0.6  # the most that balanced weights vary: their standard deviation over their mean
 LEVELS = 2048  # the spread is judged on this many levels of the logarithm, so that its cost does not grow

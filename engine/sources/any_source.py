@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from engine import sources
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.progress import Progress, silent
-from engine.settings import Settings, specs
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.progress import Progress, silent
+from engine.core.settings import Settings, specs
 from engine.sources.settings import SETTINGS, TableSettings
 
 PREVIEW_ROWS = 4

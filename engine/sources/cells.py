@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.sources.layout import single_spaced
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 import polars as pl
 from scipy import sparse
 
-from engine.errors import InputError
-from engine.graph import Graph
+from engine.core.errors import InputError
+from engine.core.graph import Graph
 from engine.sources.edges import Network, assemble, choose_ends, choose_weight, report_columns
 from engine.sources.report import Report
 from engine.sources.settings import GraphSettings

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from engine import sources
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.progress import Progress, Step, portion, silent
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.progress import Progress, Step, portion, silent
 
 GROUPLENS = "https://files.grouplens.org/datasets/movielens"
 RELEASES = {f"ml-{size.lower()}": f"MovieLens {size}" for size in ("100K", "1M", "10M", "20M", "25M", "32M")}

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import polars as pl
 
-from engine.errors import InputError
-from engine.progress import Progress
+from engine.core.errors import InputError
+from engine.core.progress import Progress
 from engine.sources import names, values
 from engine.sources.edges import Network, choose_ends, choose_weight, report_columns
 from engine.sources.question import ask, quoted

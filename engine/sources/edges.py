@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.settings import specs
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.settings import specs
 from engine.sources import limits, names, values
 from engine.sources.files import File
 from engine.sources.nodes import describe_nodes, read_node_table

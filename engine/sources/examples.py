@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.settings import Settings, seed_setting, setting
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.settings import Settings, seed_setting, setting
 from engine.sources.noise import NoiseSettings, add_noise
 
 

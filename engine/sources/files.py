@@ -18,7 +18,7 @@ from typing import IO
 import polars as pl
 import pyarrow as pa
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.sources import limits
 
 Paths = str | os.PathLike | Iterable[str | os.PathLike]

@@ -14,7 +14,7 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.sources import limits, values
 from engine.sources.convert import igraph_tables, networkx_tables
 from engine.sources.files import File, damage_refused

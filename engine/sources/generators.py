@@ -5,8 +5,8 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from engine.errors import InputError
-from engine.graph import Graph
+from engine.core.errors import InputError
+from engine.core.graph import Graph
 from engine.sources import limits
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.progress import Progress, Step, portion, silent
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.progress import Progress, Step, portion, silent
 from engine.sources import kinds, names
 from engine.sources.convert import network_of
 from engine.sources.edge_list import names_its_ends, read_edge_list

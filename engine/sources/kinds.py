@@ -2,7 +2,7 @@
 
 import re
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.sources import names
 from engine.sources.edge_list import names_its_ends
 from engine.sources.files import File, Paths, files_in

@@ -1,6 +1,6 @@
 """The largest inputs that Shoal takes. Anything past one is refused before it is held in memory."""
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 LIMITS = {
     "nodes": 5_000_000,

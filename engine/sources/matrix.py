@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from engine.errors import InputError
-from engine.progress import Progress
+from engine.core.errors import InputError
+from engine.core.progress import Progress
 from engine.sources import limits, values
 from engine.sources.edge_list import names_its_ends
 from engine.sources.edges import Network

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.sources import names, values
 from engine.sources.files import File
 from engine.sources.question import quoted

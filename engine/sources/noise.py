@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
-from engine.errors import InputError
-from engine.graph import Graph, edges_of
-from engine.settings import Settings, seed_setting, setting
+from engine.core.errors import InputError
+from engine.core.graph import Graph, edges_of
+from engine.core.settings import Settings, seed_setting, setting
 from engine.sources import limits
 
 

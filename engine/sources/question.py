@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 
 class Question(InputError):

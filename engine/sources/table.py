@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import pandas as pd
 import polars as pl
 
-from engine.errors import InputError
-from engine.progress import Progress, Step, silent
+from engine.core.errors import InputError
+from engine.core.progress import Progress, Step, silent
 from engine.sources import cells, layout, limits, names
 from engine.sources.files import File
 from engine.sources.question import ask, quoted

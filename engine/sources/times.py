@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.sources import values
 from engine.sources.question import Question, ask, quoted
 from engine.sources.settings import DATE_ORDERS

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from engine.errors import InputError
+from engine.core.errors import InputError
+from engine.core.safe_csv import unguarded
 from engine.sources.question import ask, quoted
 from engine.sources.settings import DECIMALS, ENCODINGS
-from engine.tables import unguarded
 
 NUMBER = re.compile(r"[-+−]?(\d+([,.'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")

@@ -44,7 +44,7 @@ def test_tied_values_share_a_rank():
 def test_by_default_half_the_nodes_are_kept_up_to_a_bound(monkeypatch):
     graph = planted([40, 40])
     assert engine.contract(graph, 2).kept.sum() == 40
-    monkeypatch.setattr("engine.ceegcn.settings.MOST_KEPT", 20)
+    monkeypatch.setattr("engine.ceegcn.settings.MAX_KEPT", 20)
     assert engine.contract(graph, 2).kept.sum() == 20
     assert engine.contract(graph, 2, keep=0.5).kept.sum() == 40
 

@@ -7,16 +7,17 @@ import torch
 from scipy import special
 
 import engine
-import engine.cache
-from engine.ceegcn import fit, fuzzy, losses
+import engine.core.cache
+from engine.ceegcn import fit, losses
 from engine.ceegcn.inspection import edge_attention
 from engine.ceegcn.trust import log_odds_real
+from engine.core.scores import modularity
 from engine.numerics.adam import Adam
 from engine.numerics.device import Sparse, generator
 from engine.numerics.eigenvectors import top_eigenpairs
 from engine.numerics.overlap import overlap
 from engine.numerics.weights import SPREAD, rescaled
-from engine.scores import modularity
+from engine.partition import fuzzy
 from tests.graphs import planted, with_pieces
 
 CPU = torch.device("cpu")
@@ -188,7 +189,7 @@ def test_every_tensor_follows_the_chosen_device():
     """With "meta" as the default device, any tensor made without naming its device breaks the run."""
     graph = with_pieces(planted([20, 20]), 1, 1)
     expected = engine.cluster(graph, epochs=2, device="cpu").clusters
-    engine.cache.clear()
+    engine.core.cache.clear()
     with torch.device("meta"):
         assert (engine.cluster(graph, epochs=2, device="cpu").clusters == expected).all()
 
@@ -197,7 +198,7 @@ def test_every_tensor_follows_the_chosen_device():
 def test_a_gpu_finds_the_clusters_and_repeats_itself():
     graph = with_pieces(planted([200] * 3, 0.1, 0.02), 2, 1)
     first = engine.cluster(graph, device="cuda")
-    engine.cache.clear()
+    engine.core.cache.clear()
     assert first.device == "cuda"
     assert (first.embedding == engine.cluster(graph, device="cuda").embedding).all()
     assert first.scores["modularity"] == pytest.approx(

@@ -12,8 +12,8 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 import engine
-from engine import cache
-from engine.clustering.settings import METHODS
+from engine.clustering.methods import METHODS
+from engine.core import cache
 from tests.graphs import planted, with_pieces
 
 every_method = pytest.mark.parametrize("method", METHODS)

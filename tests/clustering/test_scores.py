@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 import engine
-from engine import palette, scores
+from engine.core import scores
+from engine.drawing import palette
 from tests.graphs import planted
 
 

@@ -5,7 +5,7 @@ import pytest
 import engine
 from dashboard.figures.hierarchy.dendrogram import dendrogram, group_colouring
 from dashboard.figures.hierarchy.network import coarse_network
-from engine import palette
+from engine.drawing import palette
 from engine.hierarchy.places import places
 from engine.hierarchy.settings import METHODS
 

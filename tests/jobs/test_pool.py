@@ -89,7 +89,7 @@ def test_owners_take_turns_and_see_their_place(pool, tmp_path):
 
 def test_one_owner_cannot_fill_the_queue(pool, tmp_path):
     pool.submit(Call(work.until, (tmp_path / "never",)))
-    greedy = [pool.submit(Call(work.pid), "greedy") for _ in range(queueing.MOST_WAITING_EACH + 1)]
+    greedy = [pool.submit(Call(work.pid), "greedy") for _ in range(queueing.MAX_WAITING_EACH + 1)]
     assert isinstance(greedy[-1].error, InputError)
     assert pool.submit(Call(work.pid), "other").step.message == "Number 2 in the queue"
 

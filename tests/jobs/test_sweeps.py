@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 import engine
-from engine import cache
 from engine.ceegcn import contraction
+from engine.core import cache
 from engine.evidence.grid import parse_values
 from engine.jobs import Job
 from engine.jobs.dask_cluster import DaskCluster

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from engine import InputError
-from engine.progress import Step
+from engine.core.progress import Step
 
 
 def pid():

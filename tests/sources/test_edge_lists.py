@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import Graph, InputError, read_graph, tables
+from engine import Graph, InputError, read_graph
+from engine.core import safe_csv
 from engine.sources import files
 from engine.sources.question import Question
 
@@ -175,5 +176,5 @@ def test_what_is_written_reads_back_in_any_row_order(tmp_path_factory, rows, ran
     )
     folder = tmp_path_factory.mktemp("written")
     for name, table in zip(("edges.csv", "nodes.csv"), graph.to_pandas(), strict=True):
-        (folder / name).write_bytes(tables.to_csv(table.sample(frac=1, random_state=random.randrange(99))))
+        (folder / name).write_bytes(safe_csv.to_csv(table.sample(frac=1, random_state=random.randrange(99))))
     assert read_graph(folder, numeric_ids=False).fingerprint == graph.fingerprint

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from dashboard.figures import style
 from dashboard.figures.quick import FIXED
-from engine import palette
+from engine.drawing import palette
 from engine.hierarchy.settings import COMPARED, MEASURES
 from engine.hierarchy.tree import GEOMETRIC_FROM
 
@@ -17,7 +17,7 @@ METHOD_COLOURS = dict(
     zip(COMPARED, (palette.colour(0), palette.colour(2), palette.NEUTRAL, palette.colour(1)), strict=True)
 )
 MEASURE_COLOURS = dict(zip(MEASURES, (palette.colour(0), palette.colour(1), palette.colour(3)), strict=True))
-LEAST_ERROR = 1e-2  # percent; a logarithmic axis has no room for 0
+MIN_ERROR = 1e-2  # percent; a logarithmic axis has no room for 0
 BAND = "rgba(0, 158, 115, 0.14)"
 ERROR_AXIS = {
     "type": "log",
@@ -30,7 +30,7 @@ def preservation(curves: pd.DataFrame, here: pd.DataFrame | None, size: int, per
     """One tree's three errors. `here` is the row at the slider's size, once it is known."""
     table = _including(curves, here)
     traces = [_curve(table, name, True, size, MEASURES[name], MEASURE_COLOURS[name]) for name in MEASURES]
-    return _frame(traces, size, (LEAST_ERROR / 2, percent), "Error", ERROR_AXIS).update_layout(height=245)
+    return _frame(traces, size, (MIN_ERROR / 2, percent), "Error", ERROR_AXIS).update_layout(height=245)
 
 
 def overlay(
@@ -44,7 +44,7 @@ def overlay(
     for number, trace in enumerate(traces):
         trace.update(showlegend=False, line_dash="dot" if number == 3 else "solid")  # it often lies on the second
     if relative:
-        return _frame(traces, size, (LEAST_ERROR / 2, percent), f"Error in {MEASURES[measure]}", ERROR_AXIS)
+        return _frame(traces, size, (MIN_ERROR / 2, percent), f"Error in {MEASURES[measure]}", ERROR_AXIS)
     original = curves[measure].to_numpy()[curves["size"].argmax()]
     band = original * max(1 - percent / 100, 0.01), original * (1 + percent / 100)
     return _frame(traces, size, band, MEASURES[measure], {"type": "log", "minorloglabels": "complete"})
@@ -89,7 +89,7 @@ def _curve(table: pd.DataFrame, measure: str, relative: bool, size: int, name: s
     values, errors = table[measure].to_numpy(), table[f"{measure}_error"].to_numpy()
     return go.Scatter(
         x=table["size"].to_numpy(),
-        y=np.maximum(100 * abs(errors), LEAST_ERROR) if relative else values,
+        y=np.maximum(100 * abs(errors), MIN_ERROR) if relative else values,
         name=name,
         mode="lines+markers",
         line={"color": colour},

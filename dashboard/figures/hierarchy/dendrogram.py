@@ -9,10 +9,10 @@ from plotly.colors import hex_to_rgb
 from dashboard import escape
 from dashboard.figures import style
 from dashboard.figures.quick import FIXED, strokes
-from engine import palette
+from engine.drawing import palette
+from engine.drawing.palette import Colouring
 from engine.hierarchy.outline import Outline, outline
 from engine.hierarchy.tree import Hierarchy
-from engine.palette import Colouring
 
 STRIP_CELLS = 800  # about one a pixel
 STRIP_HEIGHT = 0.08

@@ -7,11 +7,11 @@ from scipy import sparse
 from dashboard import escape
 from dashboard.figures import style
 from dashboard.figures.quick import strokes
-from engine import palette
-from engine.graph import edges_of
+from engine.core.graph import edges_of
+from engine.drawing import palette
+from engine.drawing.palette import Colouring
 from engine.hierarchy.coarse import CoarseGraph, group_means
 from engine.hierarchy.tree import Hierarchy
-from engine.palette import Colouring
 
 MAX_GROUPS = 250
 MAX_EDGES = 500

@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from dashboard.figures import style
-from engine import palette
+from engine.drawing import palette
 from engine.hierarchy.kuramoto import Oscillation, Synchronisation
 
 SHARED_TURNING = np.pi / 2  # radians a unit of time; a common frequency changes nothing but the picture

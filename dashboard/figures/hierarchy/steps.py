@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from dashboard.figures import style
 from dashboard.figures.hierarchy.network import HIDDEN_AXIS
 from dashboard.figures.quick import strokes
-from engine import palette
+from engine.drawing import palette
 from engine.hierarchy.walkthrough import PLACES, Moment, tiny_graph
 
 

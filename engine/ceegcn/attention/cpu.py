@@ -7,7 +7,7 @@ import torch
 from numba import prange
 
 from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
-from engine.ceegcn.attention.shape import HEADS, KEY_WIDTH, MOST_STEPS, TOLERANCE, VALUE_BLOCK
+from engine.ceegcn.attention.shape import HEADS, KEY_WIDTH, MAX_STEPS, TOLERANCE, VALUE_BLOCK
 from engine.numerics.lanes import (
     any_above,
     exp,
@@ -59,7 +59,7 @@ def _entmax(scores: Any, weights: Any, size: int, top: Any, mean: Any, a: float)
     store(scores, size * HEADS, full(-1e30, HEADS))  # an odd row's last pair
     r = maximum(1.0 / (exp(log(full(size, HEADS)) * -a) - (mean - top) * a), 1.0)
     total = r
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         totals, slopes, scale = full(0.0, PAIR), full(0.0, PAIR), r * a
         for run in range(0, size * HEADS, RUN):
             run_total, run_slope = full(0.0, PAIR), full(0.0, PAIR)

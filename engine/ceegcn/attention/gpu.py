@@ -19,7 +19,7 @@ HEADS = tl.constexpr(shape.HEADS)
 KEY_WIDTH = tl.constexpr(shape.KEY_WIDTH)
 BLOCK = tl.constexpr(shape.VALUE_BLOCK)
 TOLERANCE = tl.constexpr(shape.TOLERANCE)
-MOST_STEPS = tl.constexpr(shape.MOST_STEPS)
+MAX_STEPS = tl.constexpr(shape.MAX_STEPS)
 
 # Rows up to this size: (entries in a tile of scores, entries in a tile of vectors, warps).
 TILES = {16: (16, 4, 1), 128: (64, 8, 2), 2048: (256, 32, 4), 2**31 - 1: (2048, 128, 16)}
@@ -132,7 +132,7 @@ def _forward(
 
     size = (end - start).to(tl.float32)
     r = tl.maximum(1.0 / (tl.exp(-a * tl.log(size)) - a * (total / size - top)), 1.0)
-    step, steps_left = tl.zeros((HEADS,), tl.float32), tl.full((), MOST_STEPS, tl.int32)
+    step, steps_left = tl.zeros((HEADS,), tl.float32), tl.full((), MAX_STEPS, tl.int32)
     while steps_left > 0:
         r = r / (1.0 - step)
         total, slope = tl.zeros((HEADS,), tl.float32), tl.zeros((HEADS,), tl.float32)

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from engine.errors import InputError
-from engine.graph import Graph, canonical_order
-from engine.progress import Progress, Step, portion, silent
+from engine.core.errors import InputError
+from engine.core.graph import Graph, canonical_order
+from engine.core.progress import Progress, Step, portion, silent
 from engine.sources import kinds, names
 from engine.sources.files import File, Paths, files_in
 from engine.sources.formats import format_of

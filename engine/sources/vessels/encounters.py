@@ -9,8 +9,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.spatial import KDTree
 
-from engine.graph import Graph
-from engine.progress import Progress, Step, silent
+from engine.core.graph import Graph
+from engine.core.progress import Progress, Step, silent
 from engine.sources import limits
 from engine.sources.settings import UNDER_WAY_KNOTS
 

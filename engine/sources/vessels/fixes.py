@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from engine.errors import InputError
-from engine.progress import Progress, portion
+from engine.core.errors import InputError
+from engine.core.progress import Progress, portion
 from engine.sources import limits, times, values
 from engine.sources.report import Report
 from engine.sources.settings import VesselSettings

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.graph import Graph
-from engine.progress import Progress, silent
+from engine.core.graph import Graph
+from engine.core.progress import Progress, silent
 from engine.sources.report import Report
 from engine.sources.settings import UNDER_WAY_KNOTS, VesselSettings
 from engine.sources.vessels import encounters

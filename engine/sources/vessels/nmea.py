@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 from engine.sources.files import File, as_csv
 
 COLUMNS = ("MMSI", "Timestamp", "Latitude", "Longitude", "SOG", "Name", "Type of mobile")

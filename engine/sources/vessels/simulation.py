@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.graph import Graph
+from engine.core.graph import Graph
 from engine.sources.report import Report
 from engine.sources.settings import VesselSettings
 from engine.sources.vessels import encounters

@@ -16,14 +16,14 @@ import numpy as np
 import pandas as pd
 
 from engine.clustering.settings import RunSettings, method_settings
-from engine.errors import InputError
-from engine.graph import Graph
-from engine.method import Contraction
-from engine.result import Result
-from engine.settings import specs
+from engine.core.errors import InputError
+from engine.core.graph import Graph
+from engine.core.problem import Contraction
+from engine.core.result import Result
+from engine.core.settings import specs
 
 FORMAT, VERSION = "shoal-run", 1
-MOST_BYTES = 8 * 2**30  # unpacked
+MAX_BYTES = 8 * 2**30  # unpacked
 LIBRARIES = ("shoal", "torch", "numpy", "scipy", "numba", "pandas", "scikit-learn", "igraph", "torch-geometric")
 
 
@@ -90,8 +90,8 @@ def _read(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Any:
 
 
 def _load(archive: zipfile.ZipFile) -> Result:
-    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-        raise InputError(f"A saved run may unpack to at most {MOST_BYTES // 2**30} GB, and this one is larger.")
+    if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+        raise InputError(f"A saved run may unpack to at most {MAX_BYTES // 2**30} GB, and this one is larger.")
     manifest = json.loads(archive.read("run.json"))
     _require(manifest["format"] == FORMAT)
     if manifest["version"] > VERSION:

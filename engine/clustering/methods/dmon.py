@@ -1,26 +1,37 @@
 """DMoN (Tsitsulin and others 2023): PyG's pooling layer over one graph convolution, on CeeGCN's features."""
 
+from dataclasses import dataclass
+
 import pandas as pd
-from torch.nn import functional
-from torch_geometric.nn import DenseGCNConv, DMoNPooling
 
-from engine.ceegcn.features import spectral_features
-from engine.clustering.settings import DMoNSettings
-from engine.errors import InputError
-from engine.method import Found, Problem
-from engine.numerics.adam import Adam
-from engine.numerics.device import floats, seeded_globally, using
+from engine.clustering.method import Method
+from engine.core.errors import InputError
+from engine.core.problem import Found, Problem
+from engine.core.progress import Progress, Step
+from engine.core.settings import setting
 from engine.numerics.weights import rescaled
-from engine.progress import Progress, Step
+from engine.partition.settings import DeviceSettings, PeerSettings
 
-MOST_NODES = 10_000  # PyG's layer takes a dense nodes × nodes matrix
+MAX_NODES = 10_000  # PyG's layer takes a dense nodes × nodes matrix
 WIDTH = 64
 LEARNING_RATE = 0.01
 
 
+@dataclass(frozen=True)
+class DMoNSettings(PeerSettings, DeviceSettings):
+    epochs: int = setting(200, "Epochs", "How many training steps to take.", low=0, high=5000)
+
+
 def fit(problem: Problem, settings: DMoNSettings, progress: Progress) -> Found:
-    if len(problem.main) > MOST_NODES:
-        raise InputError(f"DMoN takes at most {MOST_NODES:,} nodes, and this graph has {len(problem.main):,}.")
+    from torch.nn import functional
+    from torch_geometric.nn import DenseGCNConv, DMoNPooling
+
+    from engine.numerics.adam import Adam
+    from engine.numerics.device import floats, seeded_globally, using
+    from engine.partition.features import spectral_features
+
+    if len(problem.main) > MAX_NODES:
+        raise InputError(f"DMoN takes at most {MAX_NODES:,} nodes, and this graph has {len(problem.main):,}.")
     weights = problem.within(rescaled(problem.adjacency, settings.weights))
     with using(settings.device) as device:
         features, dense = (
@@ -41,3 +52,6 @@ def fit(problem: Problem, settings: DMoNSettings, progress: Progress) -> Found:
     shares, points = (problem.spread(tensor[0].detach().cpu().numpy()) for tensor in (memberships, embedding))
     history = pd.DataFrame(losses, columns=["epoch", "loss", "modularity"])
     return Found(clusters=shares.argmax(1), memberships=shares, embedding=points, history=history, device=device.type)
+
+
+METHOD = Method("DMoN", DMoNSettings, fit, trains=True)

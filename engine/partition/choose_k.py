@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 import torch
 
-from engine.cache import stage
-from engine.ceegcn import readout
-from engine.ceegcn.blockmodel import BlockModel
-from engine.ceegcn.features import width_for
-from engine.graph import Graph
-from engine.method import Problem
+from engine.core.cache import stage
+from engine.core.graph import Graph
+from engine.core.problem import Problem
+from engine.core.progress import Progress, Step, silent
+from engine.core.result import Result
+from engine.core.scores import modularity
 from engine.numerics.device import Sparse, floats, generator
 from engine.numerics.eigenvectors import top_eigenpairs
 from engine.numerics.weights import rescaled
-from engine.progress import Progress, Step, silent
-from engine.result import Result
-from engine.scores import modularity
+from engine.partition import readout
+from engine.partition.blockmodel import BlockModel
+from engine.partition.features import width_for
 
 LADDER = (*range(2, 13), 14, 17, 20, 24, 28, 33, 40, 48, 56, 64)
 PATIENCE = 5  # rungs past the best, before the search gives up

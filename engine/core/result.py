@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine.cache import fingerprint
-from engine.graph import Graph
-from engine.method import Found
+from engine.core.cache import fingerprint
+from engine.core.graph import Graph
+from engine.core.problem import Found
 
 ISOLATED = -1
 

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.errors import InputError
-from engine.graph import Graph, induced
+from engine.core.errors import InputError
+from engine.core.graph import Graph, induced
 
 PIECE_OF_A_CLUSTER = 0.25  # a component smaller than this share of an average cluster is a small piece
 PIECE_OF_THE_LARGEST = 0.1  # the same while K is unknown, as a share of the largest component
-MOST_COMPONENTS = 32  # while K is unknown
+MAX_COMPONENTS = 32  # while K is unknown
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Problem:
             raise InputError("The graph has no edges, so there is nothing to cluster.")
         sizes = np.bincount(graph.components[graph.degrees > 0])
         if k is None:
-            count = k = min(int((sizes >= PIECE_OF_THE_LARGEST * sizes[0]).sum()), MOST_COMPONENTS)
+            count = k = min(int((sizes >= PIECE_OF_THE_LARGEST * sizes[0]).sum()), MAX_COMPONENTS)
         elif k > sizes.sum():
             raise InputError(f"k is {k:,}, but only {sizes.sum():,} nodes have an edge.")
         else:

@@ -1,6 +1,5 @@
 """One run: set small pieces aside, choose K if need be, call the method, then number and score its clusters."""
 
-import pkgutil
 import time
 from dataclasses import replace
 from typing import Any
@@ -9,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from engine.ceegcn.settings import ContractionSettings
-from engine.clustering.settings import METHODS, RunSettings, method_settings
-from engine.graph import Graph, numbered_by_size
-from engine.method import Contraction, Found, Problem
-from engine.progress import Progress, Step, portion, silent
-from engine.result import ISOLATED, Result
-from engine.scores import score
+from engine.clustering.methods import METHODS
+from engine.clustering.settings import RunSettings, method_settings
+from engine.core.graph import Graph, numbered_by_size
+from engine.core.problem import Contraction, Found, Problem
+from engine.core.progress import Progress, Step, portion, silent
+from engine.core.result import ISOLATED, Result
+from engine.core.scores import score
 
 WEAK_EVIDENCE = (
     "No number of clusters describes this graph better than its degrees alone do. The clusters may be no better than "
@@ -36,13 +36,15 @@ def cluster(
     run = RunSettings(method, k, seed)
     own = method_settings(run.method, preset, settings)
     progress(Step(0, "Loading libraries"))
-    fit = pkgutil.resolve_name(METHODS[run.method].fit)
+    chosen = METHODS[run.method]
     started = time.perf_counter()
-    if run.method == "leiden":
+    if not chosen.uses_k:
         problem, k_evidence = Problem.of(graph, None, run.seed), None
     else:
-        problem, k_evidence = _pose(graph, run, getattr(own, "device", "cpu"), portion(progress, 0, 0.2))
-    found = _numbered(fit(problem, own, progress if k_evidence is None else portion(progress, 0.2, 1)), problem, graph)
+        problem, k_evidence = _problem_with_k(graph, run, getattr(own, "device", "cpu"), portion(progress, 0, 0.2))
+    found = _numbered(
+        chosen.fit(problem, own, progress if k_evidence is None else portion(progress, 0.2, 1)), problem, graph
+    )
     found_k = int(found.clusters[problem.main].max()) + 1
     if found.noise_score is None:
         from engine.numerics.overlap import jaccard
@@ -54,7 +56,7 @@ def cluster(
         settings=run.as_dict() | own.as_dict(),
         k=found_k,
         k_evidence=k_evidence,
-        notes=_notes(found.clusters, found_k, problem.k if run.method != "leiden" else found_k, k_evidence),
+        notes=_notes(found.clusters, found_k, problem.k if chosen.uses_k else found_k, k_evidence),
         seconds=time.perf_counter() - started,
     )
 
@@ -67,17 +69,19 @@ def contract(
     from engine.numerics.device import using
 
     own = ContractionSettings.of(**settings)
-    problem, _ = _pose(graph, RunSettings(k=k, seed=seed), own.device, portion(progress, 0, 0.5))
+    problem, _ = _problem_with_k(graph, RunSettings(k=k, seed=seed), own.device, portion(progress, 0, 0.5))
     with using(own.device) as device:
         return contraction.contract(problem, own, device, portion(progress, 0.5, 1))
 
 
-def _pose(graph: Graph, run: RunSettings, device_name: str, progress: Progress) -> tuple[Problem, pd.DataFrame | None]:
+def _problem_with_k(
+    graph: Graph, run: RunSettings, device_name: str, progress: Progress
+) -> tuple[Problem, pd.DataFrame | None]:
     problem = Problem.of(graph, run.k, run.seed)
     if run.k is not None:
         return problem, None
-    from engine.clustering.choose_k import evidence_by_k
     from engine.numerics.device import using
+    from engine.partition.choose_k import evidence_by_k
 
     with using(device_name) as device:
         # One seed for the search, so that K does not change with the run's.

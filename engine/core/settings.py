@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from engine.errors import InputError
+from engine.core.errors import InputError
 
 
 @dataclass(frozen=True)

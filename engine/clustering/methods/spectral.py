@@ -1,19 +1,31 @@
 """Regularised spectral clustering: k-means on the unit rows of K eigenvectors."""
 
-from sklearn.cluster import KMeans
-from sklearn.preprocessing import normalize
+from dataclasses import dataclass
 
-from engine.clustering.settings import SpectralSettings
-from engine.method import Found, Problem
-from engine.numerics.device import using
-from engine.numerics.eigenvectors import top_eigenpairs
+from engine.clustering.method import Method
+from engine.core.problem import Found, Problem
+from engine.core.progress import Progress
 from engine.numerics.weights import rescaled
-from engine.progress import Progress
+from engine.partition.settings import DeviceSettings, PeerSettings
+
+
+@dataclass(frozen=True)
+class SpectralSettings(PeerSettings, DeviceSettings):
+    pass
 
 
 def fit(problem: Problem, settings: SpectralSettings, progress: Progress) -> Found:
+    from sklearn.cluster import KMeans
+    from sklearn.preprocessing import normalize
+
+    from engine.numerics.device import using
+    from engine.numerics.eigenvectors import top_eigenpairs
+
     weights = problem.within(rescaled(problem.adjacency, settings.weights))
     with using(settings.device) as device:
         points = normalize(top_eigenpairs(weights, problem.k, device, progress=progress)[1].astype(float))
     clusters = KMeans(problem.k, n_init=10, random_state=problem.seed).fit_predict(points)
     return Found(clusters=problem.spread(clusters), embedding=problem.spread(points), device=device.type)
+
+
+METHOD = Method("Spectral", SpectralSettings, fit)

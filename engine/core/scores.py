@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, sparse
 
-from engine.graph import Graph, entry_rows
+from engine.core.graph import Graph, entry_rows
 
 CAPTIONS = {
     "ami": ("AMI", "Adjusted mutual information with the labels: 0 is chance and 1 is perfect."),

@@ -7,13 +7,13 @@ from scipy import sparse
 from scipy.sparse import csgraph
 from scipy.spatial import KDTree
 
-from engine.cache import stage
-from engine.graph import Graph, edges_of, entry_rows, induced, numbered_by_size
+from engine.core.cache import stage
+from engine.core.graph import Graph, edges_of, entry_rows, induced, numbered_by_size
 from engine.numerics.weights import rescaled, with_values
 
-MOST_NODES = 3_000
+MAX_NODES = 3_000
 SAMPLE = 1_500  # of a graph with more
-MOST_EDGES = 4_000
+MAX_EDGES = 4_000
 PULLS = 8  # how many of its edges place a node
 NUDGES = 30
 ASPECT = 1.3
@@ -41,14 +41,14 @@ def sample(n_nodes: int, size: int) -> np.ndarray:
 def drawing(adjacency: sparse.csr_array) -> Drawing:
     n_nodes, n_edges = adjacency.shape[0], adjacency.nnz // 2
     weights = rescaled(adjacency, "balanced") if n_edges else adjacency
-    nodes = sample(n_nodes, SAMPLE if n_nodes > MOST_NODES else n_nodes)
+    nodes = sample(n_nodes, SAMPLE if n_nodes > MAX_NODES else n_nodes)
     shown = induced(weights, nodes)
-    if n_nodes > MOST_NODES:
+    if n_nodes > MAX_NODES:
         pulls = _nearest_neighbours(_diffused(weights)[nodes])  # a sample keeps too few edges to go by
     else:
         pulls = _strongest(_by_likeness(shown), PULLS)
-    if shown.nnz // 2 > MOST_EDGES:
-        shown = _strongest(shown, max(1, min(PULLS, MOST_EDGES // len(nodes))))
+    if shown.nnz // 2 > MAX_EDGES:
+        shown = _strongest(shown, max(1, min(PULLS, MAX_EDGES // len(nodes))))
     note = ""
     if len(nodes) < n_nodes:
         note = f"A random {len(nodes):,} of {n_nodes:,} nodes, placed by their ties in the whole graph."

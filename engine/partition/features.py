@@ -5,11 +5,11 @@ import pandas as pd
 import torch
 from scipy import sparse
 
-from engine.ceegcn.attention.shape import VALUE_BLOCK
+from engine.core.progress import Progress, silent
 from engine.numerics.eigenvectors import top_eigenpairs
-from engine.progress import Progress, silent
 
-MOST_EIGENVECTORS = 128
+BLOCK = 32  # features come in multiples of this width, as the attention kernels need
+MAX_EIGENVECTORS = 128
 BEYOND_K = 0.5  # the weight of eigenvectors past the K-th, which hold more noise than clusters
 DEVIATIONS = 3
 HALF_TRUSTED = 0.05  # the autocorrelation at which an attribute gets half its full weight
@@ -17,7 +17,7 @@ HALF_TRUSTED = 0.05  # the autocorrelation at which an attribute gets half its f
 
 def width_for(k: int) -> int:
     """32 eigenvectors, or more when K is well past that."""
-    return VALUE_BLOCK * int(np.clip(round(k / VALUE_BLOCK), 1, MOST_EIGENVECTORS // VALUE_BLOCK))
+    return BLOCK * int(np.clip(round(k / BLOCK), 1, MAX_EIGENVECTORS // BLOCK))
 
 
 def spectral_features(
@@ -42,8 +42,8 @@ def attribute_features(attributes: pd.DataFrame, weights: sparse.csr_array) -> n
     telling = agreement > 0
     trust = agreement[telling] / (agreement[telling] + HALF_TRUSTED)
     scaled = standard[:, telling] * trust / max(1, np.linalg.norm(trust))
-    if scaled.shape[1] > VALUE_BLOCK:
-        scaled = scaled @ np.linalg.eigh(scaled.T @ scaled).eigenvectors[:, -VALUE_BLOCK:]
+    if scaled.shape[1] > BLOCK:
+        scaled = scaled @ np.linalg.eigh(scaled.T @ scaled).eigenvectors[:, -BLOCK:]
     return _padded(scaled)
 
 
@@ -52,4 +52,4 @@ def unit_rows(rows: np.ndarray) -> np.ndarray:
 
 
 def _padded(columns: np.ndarray) -> np.ndarray:
-    return np.pad(columns, ((0, 0), (0, -columns.shape[1] % VALUE_BLOCK))).astype(np.float32)
+    return np.pad(columns, ((0, 0), (0, -columns.shape[1] % BLOCK))).astype(np.float32)

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 NEARLY_HARD = 1.05  # at this m the method is k-means, which finds its way sooner
 HARD_STEPS, FUZZY_STEPS = 8, 12
-MOST_POINTS = 20_000  # centres are fitted to a sample of larger graphs
+MAX_POINTS = 20_000  # centres are fitted to a sample of larger graphs
 
 
 class Fit(NamedTuple):
@@ -44,8 +44,8 @@ def outside(homes: torch.Tensor, components: torch.Tensor) -> torch.Tensor | Non
 
 def fit(points: torch.Tensor, components: torch.Tensor, k: int, m: float, runs: int, random: torch.Generator) -> Fit:
     """`components` are numbered from 0, and there are at most K; each gets a cluster, and none shares one."""
-    if len(points) > MOST_POINTS:
-        sample = torch.randperm(len(points), generator=random, device=points.device)[:MOST_POINTS]
+    if len(points) > MAX_POINTS:
+        sample = torch.randperm(len(points), generator=random, device=points.device)[:MAX_POINTS]
         points, components = points[sample], components[sample]
     seeds = _spread_seeds(points, components, k, runs, random)
     barred = outside(components[seeds], components)

@@ -2,12 +2,12 @@
 
 import torch
 
-from engine.ceegcn import fuzzy
-from engine.ceegcn.blockmodel import BlockModel
-from engine.progress import Progress, Step, silent
+from engine.core.progress import Progress, Step, silent
+from engine.partition import fuzzy
+from engine.partition.blockmodel import BlockModel
 
 RUNS = 8
-MOST_MEMBERSHIPS = 2**22  # a large graph takes the last pass from only its best few runs
+MAX_MEMBERSHIPS = 2**22  # a large graph takes the last pass from only its best few runs
 
 
 def memberships(
@@ -29,7 +29,7 @@ def memberships(
     progress(Step(0, "Assigning clusters"))
     found = fuzzy.fit(points, components, k, fuzziness, runs, random)
     best = found.cost.argsort(stable=True)[
-        : max(1, MOST_MEMBERSHIPS // (len(points) * k)) if model and not anchored else 1
+        : max(1, MAX_MEMBERSHIPS // (len(points) * k)) if model and not anchored else 1
     ]
     barred = fuzzy.outside(found.homes[best], components)
     logs = fuzzy.log_memberships(points, found.centres[best], fuzziness, barred).permute(2, 0, 1).contiguous()

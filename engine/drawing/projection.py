@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.cache import stage
-from engine.layout import sample
-from engine.result import Result
-from engine.settings import Settings, setting
+from engine.core.cache import stage
+from engine.core.result import Result
+from engine.core.settings import Settings, setting
+from engine.drawing.layout import sample
 
-MOST_POINTS = 3_000
-FEWEST_FOR_UMAP = 6
+MAX_POINTS = 3_000
+MIN_UMAP_POINTS = 6
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class UmapSettings(Settings):
 
 def shown_nodes(result: Result) -> np.ndarray:
     """The nodes of the K clusters, or a sample of them. The others have no embedding."""
-    nodes = sample(result.graph.n_nodes, round(MOST_POINTS / result.is_main.mean()))
+    nodes = sample(result.graph.n_nodes, round(MAX_POINTS / result.is_main.mean()))
     return nodes[result.is_main[nodes]]
 
 

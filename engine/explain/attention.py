@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.result import Result
+from engine.core.result import Result
 
 
 def attention_table(

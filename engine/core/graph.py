@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,8 +11,8 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from engine.cache import fingerprint
-from engine.errors import InputError
+from engine.core.cache import fingerprint
+from engine.core.errors import InputError
 
 
 class Edges(NamedTuple):
@@ -32,6 +32,8 @@ class Graph:
     labels: np.ndarray | None = None  # text, or None where a node has no label; for scoring and colouring only
     names: np.ndarray | None = None  # what to show in place of the ids, such as titles
     attributes: pd.DataFrame | None = None  # one row a node, in the graph's order
+    features: sparse.csr_array | None = None  # float32, one row a node; what `with_features` was given
+    feature_columns: tuple[str, ...] = ()  # the `attributes` that the user chose as features
     planted_noise: np.ndarray | None = None  # true for each of `edges` that noise injection added
     title: str = "Graph"
     notes: tuple[str, ...] = ()  # what a user should know about how it was made
@@ -64,6 +66,8 @@ class Graph:
                 parts[name] = np.asarray(parts[name], dtype=object)[order]
         if parts.get("attributes") is not None:
             parts["attributes"] = parts["attributes"].iloc[order].reset_index(drop=True)
+        if parts.get("features") is not None:
+            parts["features"] = _feature_matrix(parts["features"], len(ids))[order]
         return cls(adjacency, ids[order], **parts)
 
     @classmethod
@@ -99,6 +103,19 @@ class Graph:
     def from_pyg(cls, data: Any) -> "Graph":
         """From `edge_index`, `edge_weight` or a one-column `edge_attr`, `y` as labels and `x` as attributes."""
         return _convert().from_pyg(data)
+
+    def with_features(self, matrix: Any) -> "Graph":
+        """A copy whose nodes have these features: a dense or sparse matrix, with rows in the order of `ids`."""
+        return replace(self, features=None if matrix is None else _feature_matrix(matrix, self.n_nodes))
+
+    def with_feature_columns(self, columns: Sequence[str]) -> "Graph":
+        """A copy that uses these columns of `attributes` as features. They may hold numbers, categories or text."""
+        names = (columns,) if isinstance(columns, str) else tuple(dict.fromkeys(columns))
+        known = [] if self.attributes is None else list(self.attributes)
+        for name in names:
+            if name not in known:
+                raise InputError(f"The nodes have no column called {name!r}. They have: {', '.join(known) or 'none'}.")
+        return replace(self, feature_columns=names)
 
     def to_scipy(self) -> sparse.csr_array:
         return self.adjacency.copy()
@@ -147,7 +164,8 @@ class Graph:
 
     @cached_property
     def fingerprint(self) -> str:
-        return fingerprint(self.adjacency, self.ids, self.labels, self.names, self.attributes, self.planted_noise)
+        nodes = self.ids, self.labels, self.names, self.attributes, self.features, self.feature_columns
+        return fingerprint(self.adjacency, *nodes, self.planted_noise)
 
     def __repr__(self) -> str:
         return f"Graph({self.title!r}, {self.n_nodes:,} nodes, {self.n_edges:,} edges)"
@@ -156,6 +174,23 @@ class Graph:
 def _convert() -> Any:
     """Loaded on first use: it builds on this module, and on the readers."""
     return importlib.import_module("engine.sources.convert")
+
+
+def _feature_matrix(matrix: Any, n_nodes: int) -> sparse.csr_array:
+    try:
+        numbers = matrix if sparse.issparse(matrix) else np.asarray(matrix, dtype=np.float32)
+    except (TypeError, ValueError):
+        raise InputError("Features must be numbers. For categories or text, use with_feature_columns.") from None
+    if numbers.ndim == 1:
+        numbers = numbers.reshape(-1, 1)
+    if numbers.ndim != 2 or numbers.shape[0] != n_nodes or numbers.shape[1] == 0:
+        raise InputError(f"Features need a row for each of the {n_nodes:,} nodes, but have shape {numbers.shape}.")
+    features = sparse.csr_array(numbers, dtype=np.float32, copy=True)
+    features.sum_duplicates()
+    features.eliminate_zeros()
+    if not np.isfinite(features.data).all():
+        raise InputError("Features must be finite numbers, with none missing.")
+    return features
 
 
 def canonical_order(ids: np.ndarray) -> np.ndarray:

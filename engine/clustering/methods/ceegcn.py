@@ -1,0 +1,24 @@
+"""CeeGCN, which `engine.ceegcn` implements."""
+
+from engine.ceegcn.settings import PRESETS, CeeGCNSettings
+from engine.clustering.method import Method
+from engine.core.problem import Found, Problem
+from engine.core.progress import Progress
+
+
+def fit(problem: Problem, settings: CeeGCNSettings, progress: Progress) -> Found:
+    from engine.ceegcn.fit import fit
+
+    return fit(problem, settings, progress)
+
+
+METHOD = Method(
+    "CeeGCN",
+    CeeGCNSettings,
+    fit,
+    trains=True,
+    contracts=True,
+    has_attention=True,
+    presets=PRESETS,
+    main_settings=("alpha", "eta", "layers", "heads", "epochs", "device"),
+)

@@ -1,0 +1,1 @@
+"""What every picture needs, with no plotting library: positions, projections and colours."""

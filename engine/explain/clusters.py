@@ -1,0 +1,68 @@
+"""What each cluster is like, and how clusters are tied."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from engine.core.graph import Graph
+from engine.core.result import Result
+
+
+def ties(result: Result) -> np.ndarray:
+    """(K, K): the weight between each two clusters, with the weight inside each on the diagonal."""
+    source, target, weight = result.graph.edges
+    main = result.is_main[source]
+    one_way = np.bincount(
+        result.clusters[source[main]] * result.k + result.clusters[target[main]], weight[main], result.k**2
+    )
+    square = one_way.reshape(result.k, result.k)
+    return square + square.T - np.diag(square.diagonal())
+
+
+def profiles(result: Result) -> pd.DataFrame:
+    """One row a cluster. Conductance is its outer weight over its strength, or over the rest's if that is less."""
+    between = ties(result)
+    inner, outer = between.diagonal(), between.sum(1) - between.diagonal()
+    volume = 2 * inner + outer
+    smaller_side = np.minimum(volume, result.graph.adjacency.sum() - volume)
+    return pd.DataFrame(
+        {
+            "cluster": np.arange(result.k),
+            "name": [result.name_of(number) for number in range(result.k)],
+            "size": np.bincount(result.clusters[result.is_main]),
+            "inner_weight": inner,
+            "outer_weight": outer,
+            "conductance": np.divide(outer, smaller_side, out=np.zeros(result.k), where=outer > 0),
+        }
+    )
+
+
+def members(result: Result, cluster: int) -> pd.DataFrame:
+    """The cluster's nodes, most central first: by the weight that ties them to it. The index is their position."""
+    inside = result.clusters == cluster
+    nodes = np.flatnonzero(inside)
+    inner = result.graph.adjacency[nodes] @ inside.astype(float)
+    columns = {
+        "node": result.graph.display_names[nodes],
+        "inner_weight": inner,
+        "inner_share": inner / result.graph.strengths[nodes],
+        "confidence": result.confidence[nodes],
+    }
+    return pd.DataFrame(columns, nodes).sort_values("inner_weight", ascending=False, kind="stable")
+
+
+def subgraph(graph: Graph, nodes: np.ndarray, title: str) -> Graph:
+    """The graph among `nodes`, ascending positions, for clustering one cluster again."""
+    inside = np.isin(np.arange(graph.n_nodes), nodes)
+    parts: dict[str, Any] = {
+        name: getattr(graph, name)[nodes]
+        for name in ("labels", "names", "features")
+        if getattr(graph, name) is not None
+    }
+    if graph.attributes is not None:
+        parts["attributes"] = graph.attributes.iloc[nodes].reset_index(drop=True)
+        parts["feature_columns"] = graph.feature_columns
+    if graph.planted_noise is not None:
+        parts["planted_noise"] = graph.planted_noise[inside[graph.edges.source] & inside[graph.edges.target]]
+    return Graph(graph.adjacency[nodes][:, nodes], graph.ids[nodes], title=title, notes=graph.notes, **parts)

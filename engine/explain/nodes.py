@@ -1,0 +1,34 @@
+"""Finding nodes, and why one is where it is."""
+
+import numpy as np
+import pandas as pd
+
+from engine.core.graph import Graph
+from engine.core.result import Result
+
+
+def pulls(result: Result, node: int) -> pd.DataFrame:
+    """One row a cluster: the node's membership of it, and the share of the node's weight that leads there."""
+    row = result.graph.adjacency[[node]]
+    main = result.is_main[row.indices]
+    weight = np.bincount(result.clusters[row.indices[main]], row.data[main], result.k)
+    hard = np.arange(result.k) == result.clusters[node]
+    membership = hard.astype(float) if result.memberships is None else result.memberships[node, : result.k]
+    return pd.DataFrame({"membership": membership, "weight_share": weight / (row.data.sum() or 1)})
+
+
+def find_nodes(graph: Graph, text: str) -> np.ndarray:
+    """The node with this id or name, or else all whose id or name contains it, whatever the letter case."""
+    exact = (graph.ids == text) | (graph.display_names == text)
+    if exact.any():
+        return np.flatnonzero(exact)
+    columns = (pd.Series(column, dtype="str") for column in (graph.ids, graph.display_names))
+    return np.flatnonzero(np.logical_or(*(column.str.contains(text, case=False, regex=False) for column in columns)))
+
+
+def typical_nodes(result: Result, count: int, degree: int) -> np.ndarray:
+    """Nodes with about `degree` neighbours, taken from the clusters in turn: a fair first look at the attention."""
+    nodes = np.flatnonzero(result.is_main)
+    nodes = nodes[np.argsort(np.abs(result.graph.degrees[nodes] - degree), kind="stable")]
+    turn = pd.Series(nodes).groupby(result.clusters[nodes]).cumcount().to_numpy()
+    return nodes[np.argsort(turn, kind="stable")[:count]]

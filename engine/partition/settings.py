@@ -1,0 +1,22 @@
+"""Settings that several methods share."""
+
+from dataclasses import dataclass
+
+from engine.core.settings import Settings, setting
+
+WEIGHT_RULES = {"balanced": "Balanced", "log": "log(1 + w)", "raw": "As given"}
+
+
+@dataclass(frozen=True)
+class DeviceSettings(Settings):
+    device: str = setting(
+        "auto",
+        "Device",
+        "Where to compute. Automatic takes a CUDA GPU if there is one.",
+        choices={"auto": "Automatic", "cpu": "CPU", "cuda": "GPU (CUDA)"},
+    )
+
+
+@dataclass(frozen=True)
+class PeerSettings(Settings):
+    weights: str = setting("raw", "Weights", "How the weights are rescaled first.", choices=WEIGHT_RULES)
