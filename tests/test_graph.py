@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import Graph, InputError
-from engine.core.graph import canonical_order
+from engine import Graph, InputError, example_graph
+from engine.core.graph import as_graph, canonical_order
 
 
 @pytest.fixture(scope="module")
@@ -58,3 +58,18 @@ def test_pyg_keeps_weights_classes_and_features(graph):
 def test_networkx_nodes_that_read_alike_as_text_are_refused():
     with pytest.raises(InputError, match="id of its own"):
         Graph.from_networkx(nx.Graph([(1, "1")]))
+
+
+def test_any_library_s_graph_is_taken():
+    graph = example_graph("karate")
+    matrix = graph.to_scipy()
+    others = graph.to_networkx(), graph.to_igraph(), graph.to_pandas()[0], graph.to_pyg(), matrix, matrix.toarray()
+    assert as_graph(graph) is graph
+    for other in others:
+        assert (as_graph(other).adjacency != graph.adjacency).nnz == 0
+
+
+@pytest.mark.parametrize("other", ["edges.csv", None, [(1, 2)], np.ones(3), np.ones((2, 3)), np.array([["a"]])])
+def test_what_is_no_graph_is_refused(other):
+    with pytest.raises(InputError, match=r"graph must be|adjacency matrix"):
+        as_graph(other)

@@ -1,6 +1,7 @@
 """The one Graph type: undirected, positive weights, no self-loops, nodes in a canonical order."""
 
 import importlib
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -73,10 +74,12 @@ class Graph:
     @classmethod
     def from_scipy(cls, matrix: Any, labels: Any = None, **parts: Any) -> "Graph":
         """From a square matrix. The ids are "0", "1", ... in row order."""
-        entries = sparse.coo_array(matrix)
-        size = entries.shape[0]
-        if entries.shape != (size, size):
-            raise InputError(f"An adjacency matrix must be square, and this one has shape {entries.shape}.")
+        matrix = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+        if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+            raise InputError(f"An adjacency matrix must be square, and this one has shape {matrix.shape}.")
+        if matrix.dtype.kind not in "biuf":
+            raise InputError(f"An adjacency matrix holds real numbers, and this one holds {matrix.dtype}.")
+        entries, size = sparse.coo_array(matrix.astype(np.float64)), matrix.shape[0]
         if labels is not None:
             if len(labels) != size:
                 raise InputError(f"There are {len(labels):,} labels for {size:,} nodes.")
@@ -169,6 +172,29 @@ class Graph:
 
     def __repr__(self) -> str:
         return f"Graph({self.title!r}, {self.n_nodes:,} nodes, {self.n_edges:,} edges)"
+
+
+def as_graph(graph: Any) -> Graph:
+    """A Graph, from one or from a networkx or igraph graph, a square matrix, a pandas edge list or PyG data."""
+    if isinstance(graph, Graph):
+        return graph
+    if isinstance(graph, pd.DataFrame):
+        return Graph.from_pandas(graph)
+    if isinstance(graph, np.ndarray) or sparse.issparse(graph):
+        return Graph.from_scipy(graph)
+    # Told by the names of its classes, so that no library is imported only to be ruled out.
+    classes = {(kind.__module__.partition(".")[0], kind.__name__) for kind in type(graph).__mro__}
+    if ("networkx", "Graph") in classes:
+        return Graph.from_networkx(graph)
+    if ("igraph", "Graph") in classes:
+        return Graph.from_igraph(graph)
+    if ("torch_geometric", "Data") in classes:
+        return Graph.from_pyg(graph)
+    advice = " To read a file, use engine.read_graph." if isinstance(graph, str | os.PathLike) else ""
+    raise InputError(
+        "A graph must be an engine.Graph, a networkx or igraph graph, a square SciPy or NumPy matrix, a pandas edge "
+        f"list or PyG's Data, not {type(graph).__name__}.{advice}"
+    )
 
 
 def _convert() -> Any:
