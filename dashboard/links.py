@@ -16,7 +16,7 @@ from engine.clustering.settings import RunSettings
 from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.core.settings import Settings, refuse_unknown, specs
-from engine.sources.examples import EXAMPLES, from_recipe
+from engine.sources.builtin.examples import EXAMPLES, from_recipe
 from engine.sources.noise import NoiseSettings
 
 EXAMPLE = {"graph": "vessels", "run.k": "4", "clustered": "true"}

@@ -2,6 +2,7 @@ from .clustering import cluster as cluster
 from .clustering import contract as contract
 from .core.errors import InputError as InputError
 from .core.graph import Graph as Graph
+from .core.interpret.question import Question as Question
 from .core.result import Result as Result
 from .evidence.experiments import attention_on_noise as attention_on_noise
 from .evidence.experiments import experiment as experiment
@@ -18,6 +19,7 @@ from .exports.saved import load_run as load_run
 from .exports.saved import save_run as save_run
 from .hierarchy import coarsen as coarsen
 from .sources import add_noise as add_noise
+from .sources import build_graph as build_graph
 from .sources import build_movielens_graph as build_movielens_graph
 from .sources import build_vessel_graph as build_vessel_graph
 from .sources import example_graph as example_graph

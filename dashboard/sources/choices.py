@@ -7,8 +7,8 @@ import streamlit as st
 from dashboard import controls, session, work
 from dashboard.sources import upload
 from engine.core.settings import specs
-from engine.sources import download
-from engine.sources.examples import EXAMPLES, example_graph
+from engine.sources.builtin.examples import EXAMPLES, example_graph
+from engine.sources.movielens import download
 from engine.sources.settings import MovieLensSettings
 
 MAX_TYPED = 1_000_000  # characters

@@ -12,9 +12,9 @@ import streamlit as st
 
 from dashboard import controls, escape, session, work
 from engine.core.graph import Graph
+from engine.core.interpret.question import Question
 from engine.core.settings import Settings, specs
 from engine.sources.any_source import Preview, build_graph, preview
-from engine.sources.question import Question
 from engine.sources.settings import KINDS, NO_COLUMN, SETTINGS, UNDER_WAY_KNOTS, VesselSettings
 
 Files = Iterable[tuple[str, bytes]]  # names and contents

@@ -49,8 +49,11 @@ def preview(paths: Any, kind: str | None = None, **settings: Any) -> Preview:
 
 def _preview(files: list[Any], kind: str, chosen: Any) -> Preview:
     # The readers load here, in the worker, so that a page can import this module without them.
-    from engine.sources import edge_list, edges, formats, graphs, matrix, movielens
-    from engine.sources.table import Table
+    from engine.sources import edges, graphs
+    from engine.sources.graph_files import formats
+    from engine.sources.movielens import build as movielens
+    from engine.sources.tables import edge_list, matrix
+    from engine.sources.tables.table import Table
     from engine.sources.vessels import build, columns
 
     roles: dict[str, str] = {}

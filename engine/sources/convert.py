@@ -9,15 +9,15 @@ from scipy import sparse
 
 from engine.core.errors import InputError
 from engine.core.graph import Graph
-from engine.sources.edges import Network, assemble, choose_ends, choose_weight, report_columns
-from engine.sources.report import Report
+from engine.core.interpret.report import Report
+from engine.sources.edges import RawGraph, assemble, choose_ends, choose_weight, report_columns
 from engine.sources.settings import GraphSettings
-from engine.sources.table import ROWS_READ
+from engine.sources.tables.table import ROWS_READ
 
 
 def network_of(
     name: str, edges: pd.DataFrame, ends: Any, nodes: pd.DataFrame | None, settings: GraphSettings, report: Report
-) -> Network:
+) -> RawGraph:
     """From the edges' attributes, their two `ends` as ids, and the nodes' attributes indexed by id."""
     edges = edges.rename(columns=str)
     sample = {column: _texts(cells.dropna().head(200)).fill_null("").to_pandas() for column, cells in edges.items()}
@@ -36,7 +36,7 @@ def network_of(
             )
         text = {str(column): _texts(cells).to_numpy() for column, cells in nodes.items()}
         nodes = pd.DataFrame(text, ids, dtype=object)
-    return Network(name, rows, nodes)
+    return RawGraph(name, rows, nodes)
 
 
 def networkx_tables(network: Any) -> tuple[pd.DataFrame, Any, pd.DataFrame]:

@@ -8,20 +8,21 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.graph import Graph
+from engine.core.interpret import names, values
+from engine.core.interpret.question import ask, quoted
+from engine.core.interpret.report import Report, describe
 from engine.core.settings import specs
-from engine.sources import limits, names, values
 from engine.sources.files import File
 from engine.sources.nodes import describe_nodes, read_node_table
-from engine.sources.question import ask, quoted
-from engine.sources.report import Report, describe
 from engine.sources.settings import NO_COLUMN, GraphSettings
-from engine.sources.table import chosen
+from engine.sources.tables.table import chosen
 
 
 @dataclass(frozen=True)
-class Network:
+class RawGraph:
     """A graph as its file has it."""
 
     name: str
@@ -82,9 +83,9 @@ def report_columns(roles: dict[str, str], columns: list[str], report: Report) ->
     report.add("Columns not used", len(unused), map(quoted, unused))
 
 
-def assemble(network: Network, node_table: File | None, settings: GraphSettings, report: Report) -> Graph:
+def assemble(network: RawGraph, node_table: File | None, settings: GraphSettings, report: Report) -> Graph:
     rows, nodes = network.rows, network.nodes
-    limits.check("edges", rows.height)
+    limits.MAX_EDGES.check(rows.height)
     source, target, ids = _numbered(network, settings)
     weight = _weights(network, settings, report)
     if nodes is not None and len(ids) > len(nodes) > 0:
@@ -130,13 +131,13 @@ def _misplaced(sample: pd.DataFrame) -> bool:
     return shared[0, 1] == 0 and (max(telling, default=0) > 0.15 or (sum(words) == 2 and not all(words[:2])))
 
 
-def _numbered(network: Network, settings: GraphSettings) -> tuple[np.ndarray, np.ndarray, pl.Series]:
+def _numbered(network: RawGraph, settings: GraphSettings) -> tuple[np.ndarray, np.ndarray, pl.Series]:
     rows, declared = network.rows, [] if network.nodes is None else network.nodes.index.tolist()
     with ThreadPoolExecutor() as pool:
         (source, sources), (target, targets) = pool.map(values.factorised, (rows["source"], rows["target"]))
-    limits.check("nodes", max(len(sources), len(targets)))
+    limits.MAX_NODES.check(max(len(sources), len(targets)))
     codes, ids = values.factorised(pl.concat([sources, targets, pl.Series(declared, dtype=pl.String)]))
-    limits.check("nodes", len(ids))
+    limits.MAX_NODES.check(len(ids))
     if network.nodes is None and not (plain := _plain_ids(ids, settings)).equals(ids):
         merged, ids = values.factorised(plain)
         codes = merged[codes]
@@ -152,7 +153,7 @@ def _plain_ids(spellings: pl.Series, settings: GraphSettings) -> pl.Series:
     """Ids are text. But several that differ only as 7 and 7.0 do suggest that a spreadsheet has been at one column."""
     ids = values.tidy(spellings)
     if settings.numeric_ids:
-        return values.undressed(ids)
+        return values.plain_numbers(ids)
     if settings.numeric_ids is None and len(twins := _twins(ids)) > 2:
         why = f"Some ids, such as {quoted(twins[0])}, are numbers that also appear in their plain form."
         raise ask(why, "numeric_ids", {True: "They are the same nodes", False: "They are different nodes"})
@@ -161,11 +162,11 @@ def _plain_ids(spellings: pl.Series, settings: GraphSettings) -> pl.Series:
 
 def _twins(ids: pl.Series) -> pl.Series:
     dressed = ids.filter(ids.str.contains(r"^\d.*[^0-9]|^[^0-9\D]"))
-    plain = values.undressed(dressed)
+    plain = values.plain_numbers(dressed)
     return dressed.filter((plain != dressed) & plain.is_in(ids.implode())) if len(dressed) else dressed
 
 
-def _weights(network: Network, settings: GraphSettings, report: Report) -> np.ndarray:
+def _weights(network: RawGraph, settings: GraphSettings, report: Report) -> np.ndarray:
     """One for each row; 0 where the row makes no edge."""
     rows = network.rows
     if "weight" not in rows.columns:

@@ -18,8 +18,8 @@ from typing import IO
 import polars as pl
 import pyarrow as pa
 
+from engine.core import limits
 from engine.core.errors import InputError
-from engine.sources import limits
 
 Paths = str | os.PathLike | Iterable[str | os.PathLike]
 
@@ -73,7 +73,7 @@ class File:
         pieces, size = [], 0
         for piece, _ in self._pieces(BLOCK_BYTES):
             size += len(piece)
-            limits.check("bytes in a file that is read whole", max(size, self.size), "Save it as an edge list.")
+            limits.MAX_WHOLE_FILE_BYTES.check(max(size, self.size), "Save it as an edge list.")
             pieces.append(piece)
         return b"".join(pieces)
 
@@ -82,7 +82,7 @@ class File:
         rest = b""
         for piece, done in self._pieces(size or BLOCK_BYTES):
             cut = _line_end(piece, rest)
-            if cut or len(rest) > limits.LIMITS["bytes in a line"]:
+            if cut or len(rest) > limits.MAX_LINE_BYTES.count:
                 yield _unix(b"".join((rest, memoryview(piece)[:cut]))), done
                 rest = b""
             rest += piece[cut:]
@@ -110,11 +110,11 @@ def files_in(paths: Paths, encoding: str | None = None) -> list[File]:
         if not path.exists():
             raise InputError(f"There is no file or folder at {path}.")
         inside = path.rglob("*") if path.is_dir() else [path]
-        for file in sorted(itertools.islice(inside, limits.LIMITS["files"] + 1)):
+        for file in sorted(itertools.islice(inside, limits.MAX_FILES.count + 1)):
             if file.is_file() and (file == path or not _CLUTTER.search(file.relative_to(path).as_posix())):
                 with damage_refused(file.name):
                     found += _members(file, encoding)
-    limits.check("files", len(found))
+    limits.MAX_FILES.check(len(found))
     if not found:
         raise InputError("There are no data files here: the folder or archive is empty.")
     return found

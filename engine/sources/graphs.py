@@ -4,18 +4,19 @@ from typing import Any
 
 from engine.core.errors import InputError
 from engine.core.graph import Graph
+from engine.core.interpret import names
+from engine.core.interpret.question import ask, quoted
+from engine.core.interpret.report import Report
 from engine.core.progress import Progress, Step, portion, silent
-from engine.sources import kinds, names
+from engine.sources import kinds
 from engine.sources.convert import network_of
-from engine.sources.edge_list import names_its_ends, read_edge_list
 from engine.sources.edges import assemble
 from engine.sources.files import File, Paths, files_in
-from engine.sources.formats import format_of, read_format
-from engine.sources.matrix import is_matrix, read_matrix
-from engine.sources.question import ask, quoted
-from engine.sources.report import Report
+from engine.sources.graph_files.formats import format_of, read_format
 from engine.sources.settings import GraphSettings
-from engine.sources.table import Table
+from engine.sources.tables.edge_list import names_its_ends, read_edge_list
+from engine.sources.tables.matrix import is_matrix, read_matrix
+from engine.sources.tables.table import Table
 
 
 def read_graph(path: Paths, labels: Paths | None = None, *, progress: Progress = silent, **settings: Any) -> Graph:

@@ -3,12 +3,12 @@
 import re
 
 from engine.core.errors import InputError
-from engine.sources import names
-from engine.sources.edge_list import names_its_ends
+from engine.core.interpret import names
 from engine.sources.files import File, Paths, files_in
-from engine.sources.formats import format_of
+from engine.sources.graph_files.formats import format_of
 from engine.sources.settings import TableSettings
-from engine.sources.table import Table
+from engine.sources.tables.edge_list import names_its_ends
+from engine.sources.tables.table import Table
 
 RATINGS_FILE = re.compile(r"(?i)(u(\W*\d+\W*)?\.data|ratings\b.*\.(dat|csv))")
 MOVIES_FILE = re.compile(r"(?i)(u(\W*\d+\W*)?\.item|movies\b.*\.(dat|csv))")

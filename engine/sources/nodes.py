@@ -5,13 +5,14 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
+from engine.core import limits
 from engine.core.errors import InputError
-from engine.sources import names, values
+from engine.core.interpret import names, values
+from engine.core.interpret.question import quoted
+from engine.core.interpret.report import Report
 from engine.sources.files import File
-from engine.sources.question import quoted
-from engine.sources.report import Report
 from engine.sources.settings import TableSettings
-from engine.sources.table import Table, chosen
+from engine.sources.tables.table import Table, chosen
 
 RESULT_COLUMNS = ["cluster", "cluster_name", "confidence", "small_piece", "degree", "strength", "core", "kept"]
 
@@ -28,7 +29,7 @@ def read_node_table(file: File, ids: pl.Series, settings: TableSettings, report:
         table = Table(file, TableSettings(encoding=settings.encoding, header=True))
     if len(table.columns) < 2 and not table.header:
         raise InputError(f"{file.name} has one column. A node table needs the node's id beside each label.")
-    rows = table.read({f"c{place}": column for place, column in enumerate(table.columns)}, Report(), "nodes")
+    rows = table.read({f"c{place}": column for place, column in enumerate(table.columns)}, Report(), limits.MAX_NODES)
     cells = {column: values.tidy(rows[f"c{place}"]) for place, column in enumerate(table.columns)}
     candidates = [*names.matching(table.columns, "node"), *table.columns]
     id_column = next((column for column in candidates if _ids(cells[column], known).is_in(known).any()), None)
@@ -88,7 +89,7 @@ def describe_nodes(nodes: pd.DataFrame, ids: Any, label_column: str | None, repo
 
 def _ids(cells: pl.Series, known: set[str]) -> pl.Series:
     """A spreadsheet's 7.0 is the graph's 7, unless the graph has a 7.0."""
-    whole = values.undressed(cells)
+    whole = values.plain_numbers(cells)
     return whole.zip_with(whole.is_in(known) & ~cells.is_in(known), cells)
 
 

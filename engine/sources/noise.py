@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.graph import Graph, edges_of
 from engine.core.settings import Settings, seed_setting, setting
-from engine.sources import limits
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def add_noise(graph: Graph, rate: float, seed: int = 0) -> Graph:
     free = size * (size - 1) // 2 - len(weight)
     if count > free:
         raise InputError(f"That rate needs {count:,} unlinked pairs, and this graph has {free:,}. Lower the rate.")
-    limits.check("edges", len(weight) + count, "Lower the rate.")
+    limits.MAX_EDGES.check(len(weight) + count, "Lower the rate.")
 
     # Number all pairs in the order of `edges`, draw ranks among the free ones, and step over those that are taken.
     rows = np.arange(size, dtype=np.int64)

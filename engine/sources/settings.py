@@ -3,23 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from engine.core.interpret.settings import DECIMALS, ENCODINGS
 from engine.core.settings import Settings, setting
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " "}
-ENCODINGS = {
-    "cp1252": "Western (Windows, Latin-1)",
-    "mac_roman": "Western (Mac)",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-    "utf-8": "UTF-8",
-}
-DECIMALS = {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
 DATE_ORDERS = {"day-first": "Day first: 31/01/2024", "month-first": "Month first: 01/31/2024"}
 NO_COLUMN = "none"
 KINDS = {"graph": "A graph", "vessels": "Vessel positions", "movielens": "MovieLens ratings"}

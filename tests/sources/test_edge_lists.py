@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from engine import Graph, InputError, read_graph
 from engine.core import safe_csv
+from engine.core.interpret.question import Question
 from engine.sources import files
-from engine.sources.question import Question
 
 CLEAN = "source,target,weight\na,b,1.5\nb,c,2\nc,a,1200\n"
 TRIANGLE = {"a b": 1.5, "a c": 1200, "b c": 2}

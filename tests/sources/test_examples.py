@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from engine import InputError, add_noise, example_graph
 from engine.sources import from_recipe
-from engine.sources.examples import EXAMPLES
+from engine.sources.builtin.examples import EXAMPLES
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

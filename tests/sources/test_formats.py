@@ -6,7 +6,7 @@ import pytest
 from scipy import io
 
 from engine import InputError, read_graph
-from engine.sources.question import Question
+from engine.core.interpret.question import Question
 
 WRITERS = {
     "graphml": nx.write_graphml,

@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from engine import InputError, build_movielens_graph
-from engine.sources.download import download_movielens_graph
-from engine.sources.movielens import GENRES_100K
+from engine.sources.movielens.build import GENRES_100K
+from engine.sources.movielens.download import download_movielens_graph
 
 MOVIES = [
     (1, "Été, Un (1990)", "Comedy|Drama"),

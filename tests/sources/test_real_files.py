@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import engine
+from engine.core.interpret.question import Question
 from engine.sources.any_source import build_graph, preview
-from engine.sources.question import Question
 
 ANSWERS = {
     "vessel-mapped": {"vessel": "渔船ID", "time_format": "%m%d %H:%M:%S"},

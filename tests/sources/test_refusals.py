@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import InputError, build_movielens_graph, build_vessel_graph, read_graph
-from engine.sources import limits
+from engine.core import limits
 from engine.sources.any_source import build_graph, preview
 
 EDGES = "source,target,weight\na,b,1.5\nb,c,2\nc,a,3\n"
@@ -76,22 +76,22 @@ def test_the_wrong_kind_or_a_bad_row_is_named(write, reader, content, cause):
 @pytest.mark.parametrize(
     ("limit", "content"),
     [
-        ("nodes", EDGES),
-        ("edges", EDGES),
-        ("edges", AIS),
-        ("vessels", AIS),
-        ("encounters", AIS),
-        ("encounters in one window", AIS),
-        ("kept position reports", AIS),
-        ("ratings", RATINGS),
-        ("columns", EDGES),
-        ("bytes in a file that is read whole", SOUND[-1]),
-        ("bytes once unpacked", gzip.compress(EDGES.encode())),
+        (limits.MAX_NODES, EDGES),
+        (limits.MAX_EDGES, EDGES),
+        (limits.MAX_EDGES, AIS),
+        (limits.MAX_VESSELS, AIS),
+        (limits.MAX_ENCOUNTERS, AIS),
+        (limits.MAX_WINDOW_ENCOUNTERS, AIS),
+        (limits.MAX_FIXES, AIS),
+        (limits.MAX_RATINGS, RATINGS),
+        (limits.MAX_COLUMNS, EDGES),
+        (limits.MAX_WHOLE_FILE_BYTES, SOUND[-1]),
+        (limits.MAX_UNPACKED_BYTES, gzip.compress(EDGES.encode())),
     ],
 )
 def test_each_limit_refuses(write, monkeypatch, limit, content):
-    monkeypatch.setitem(limits.LIMITS, limit, 1)
-    with pytest.raises(InputError, match=f"limit of 1 {limit}"):
+    monkeypatch.setattr(limit, "count", 1)
+    with pytest.raises(InputError, match=f"limit of 1 {limit.what}"):
         build_graph(write(content))
 
 

@@ -13,8 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import InputError, build_vessel_graph
-from engine.sources import files, table
-from engine.sources.question import Question
+from engine.core.interpret.question import Question
+from engine.sources import files
+from engine.sources.tables import table
 from engine.sources.vessels import encounters, fixes
 
 START = datetime(2024, 1, 31, 13, 0, tzinfo=UTC)

@@ -9,15 +9,16 @@ import polars as pl
 
 from engine.core.errors import InputError
 from engine.core.graph import Graph, canonical_order
+from engine.core.interpret import names
+from engine.core.interpret.question import quoted
+from engine.core.interpret.report import Report
 from engine.core.progress import Progress, Step, portion, silent
-from engine.sources import kinds, names
+from engine.sources import kinds
 from engine.sources.files import File, Paths, files_in
-from engine.sources.formats import format_of
+from engine.sources.graph_files.formats import format_of
 from engine.sources.nodes import describe_nodes, read_node_table
-from engine.sources.question import quoted
-from engine.sources.report import Report
 from engine.sources.settings import VesselSettings
-from engine.sources.table import Table
+from engine.sources.tables.table import Table
 from engine.sources.vessels import nmea
 from engine.sources.vessels.fixes import Fleet
 from engine.sources.vessels.homes import home_areas

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from engine.sources import names, values
-from engine.sources.question import ask
+from engine.core.interpret import names, values
+from engine.core.interpret.question import ask
 from engine.sources.settings import VesselSettings
-from engine.sources.table import Table, chosen
+from engine.sources.tables.table import Table, chosen
 
 NEEDED = {"vessel": "the vessel's id", "time": "the time", "lat": "the latitude", "lon": "the longitude"}
 

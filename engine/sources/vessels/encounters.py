@@ -9,9 +9,9 @@ import pandas as pd
 from scipy import sparse
 from scipy.spatial import KDTree
 
+from engine.core import limits
 from engine.core.graph import Graph
 from engine.core.progress import Progress, Step, silent
-from engine.sources import limits
 from engine.sources.settings import UNDER_WAY_KNOTS
 
 EARTH_KM = 6371.0088
@@ -43,11 +43,11 @@ def pairs_in(fixes: pd.DataFrame, radius_km: float) -> np.ndarray:
     # Each window gets an Earth of its own along the x axis, so that one tree serves many.
     points[1:, 0] += 3 * EARTH_KM * np.cumsum(window[1:] != window[:-1])
     tree = KDTree(points, balanced_tree=False, compact_nodes=False)
-    most = limits.LIMITS["encounters in one window"]
+    most = limits.MAX_WINDOW_ENCOUNTERS.count
     if len(points) ** 2 / 2 > most:  # a sample tells whether the pairs are few enough to list
         probes = points[:: len(points) // 100 + 1]
         neighbours = tree.query_ball_point(probes, reach, return_length=True).mean() - 1
-        limits.check("encounters in one window", neighbours * len(points) / 2, _SMALLER)
+        limits.MAX_WINDOW_ENCOUNTERS.check(neighbours * len(points) / 2, _SMALLER)
     return tree.query_pairs(reach, output_type="ndarray")
 
 
@@ -74,10 +74,10 @@ def count(
             for keys, both_still in pool.map(search, spans[start : start + threads]):
                 pending.append(keys)
                 met, resting = met + len(keys), resting + both_still
-            limits.check("encounters", met, _SMALLER)
+            limits.MAX_ENCOUNTERS.check(met, _SMALLER)
             if sum(map(len, pending)) > SUM_EVERY or start + threads >= len(spans):
                 total, pending = total + _tallied(pending, size), []
-                limits.check("edges", total.nnz, _SMALLER)
+                limits.MAX_EDGES.check(total.nnz, _SMALLER)
     return total.tocoo(), resting
 
 

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
+from engine.core import limits
 from engine.core.errors import InputError
+from engine.core.interpret import values
+from engine.core.interpret.report import Report
 from engine.core.progress import Progress, portion
-from engine.sources import limits, times, values
-from engine.sources.report import Report
 from engine.sources.settings import VesselSettings
-from engine.sources.table import ROWS_READ, Table
+from engine.sources.tables import times
+from engine.sources.tables.table import ROWS_READ, Table
 from engine.sources.vessels.columns import position_columns
 from engine.sources.vessels.thinning import first_fixes
 
@@ -80,10 +82,10 @@ class Fleet:
         known = spellings.cast(self._spellings, strict=False)
         if known.null_count() > spellings.null_count():
             new = spellings.filter(known.is_null()).drop_nulls().unique()
-            ids = values.undressed(values.tidy(new))
+            ids = values.plain_numbers(values.tidy(new))
             ids = ids.set(ids.str.to_lowercase().is_in(["nan", "null", "#n/a", "n/a", "none"]).fill_null(False), None)
             numbers = [None if id is None else self.numbers.setdefault(id, len(self.numbers)) for id in ids]
-            limits.check("vessels", len(self.numbers), "Is the vessel column the right one?")
+            limits.MAX_VESSELS.check(len(self.numbers), "Is the vessel column the right one?")
             self._spellings = pl.Enum(pl.concat([self._spellings.categories, new]))
             self._spelt = self._spelt.extend(pl.Series(numbers, dtype=pl.Int32))
             known = spellings.cast(self._spellings)
@@ -104,7 +106,7 @@ class Fleet:
 
     def _thin(self) -> None:
         self._fixes, self._unthinned = [first_fixes(self._fixes, len(self.numbers))], 0
-        limits.check("kept position reports", self._fixes[0].height, "Use a longer window or a smaller area.")
+        limits.MAX_FIXES.check(self._fixes[0].height, "Use a longer window or a smaller area.")
 
 
 def _faults(rows: pl.DataFrame, settings: VesselSettings) -> Iterator[tuple[str, pl.Expr]]:

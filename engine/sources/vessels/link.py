@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from engine.core.graph import Graph
+from engine.core.interpret.report import Report
 from engine.core.progress import Progress, silent
-from engine.sources.report import Report
 from engine.sources.settings import UNDER_WAY_KNOTS, VesselSettings
 from engine.sources.vessels import encounters
 

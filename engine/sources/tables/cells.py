@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from engine.core.errors import InputError
-from engine.sources.layout import single_spaced
+from engine.sources.tables.dialect import single_spaced
 
 
 def parse(block: bytes, separator: str, wanted: dict[int, Any], line: int, name: str) -> tuple[pl.DataFrame, int]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import polars as pl
 
 from engine.core.errors import InputError
-from engine.sources import values
-from engine.sources.question import Question, ask, quoted
+from engine.core.interpret import values
+from engine.core.interpret.question import Question, ask, quoted
 from engine.sources.settings import DATE_ORDERS
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]

@@ -4,15 +4,16 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from engine.core import limits
 from engine.core.errors import InputError
+from engine.core.interpret import values
+from engine.core.interpret.question import ask, quoted
+from engine.core.interpret.report import Report
 from engine.core.progress import Progress
-from engine.sources import limits, values
-from engine.sources.edge_list import names_its_ends
-from engine.sources.edges import Network
-from engine.sources.question import ask, quoted
-from engine.sources.report import Report
+from engine.sources.edges import RawGraph
 from engine.sources.settings import GraphSettings
-from engine.sources.table import Table
+from engine.sources.tables.edge_list import names_its_ends
+from engine.sources.tables.table import Table
 
 WIDEST_EDGE_LIST = 12  # of those that hold only numbers and do not name their ends
 
@@ -39,7 +40,7 @@ def is_matrix(table: Table, settings: GraphSettings) -> bool:
     return hollow or height > 4 or (height == 4 and (cells == cells.T).all())
 
 
-def read_matrix(table: Table, settings: GraphSettings, report: Report, progress: Progress) -> Network:
+def read_matrix(table: Table, settings: GraphSettings, report: Report, progress: Progress) -> RawGraph:
     """An empty cell, a dash, NA or 0 is no edge."""
     width, height, filled, sides, entries = len(table.columns), 0, 0, [], []
     for rows in table.chunks({f"c{place}": column for place, column in enumerate(table.columns)}, report, progress):
@@ -50,7 +51,7 @@ def read_matrix(table: Table, settings: GraphSettings, report: Report, progress:
         entries.append(pl.DataFrame({"row": rows["row"].gather(row), **place, "weight": cells[found]}))
         sides.append(rows["c0"])
         height += rows.height
-        limits.check("edges", (filled := filled + len(found)) / 2)
+        limits.MAX_EDGES.check((filled := filled + len(found)) / 2)
     side, edges = values.tidy(pl.concat(sides)), pl.concat(entries)
     named_rows = width == len(side) + 1 and (bool(table.header) or not values.mostly_numbers(side.drop_nulls()))
     if width != len(side) + named_rows or not (named_rows or values.mostly_numbers(side.drop_nulls(), True)):
@@ -78,4 +79,4 @@ def read_matrix(table: Table, settings: GraphSettings, report: Report, progress:
     )
     assumed = " Larger values mean closer, unless you say that they are distances." * (settings.distances is None)
     report.note("The table was read as an adjacency matrix." + assumed)
-    return Network(table.name, edges, pd.DataFrame(index=side.to_list()), european=table.separator == ";")
+    return RawGraph(table.name, edges, pd.DataFrame(index=side.to_list()), european=table.separator == ";")

@@ -8,14 +8,16 @@ from typing import Any, TypeVar
 import pandas as pd
 import polars as pl
 
+from engine.core import limits
 from engine.core.errors import InputError
+from engine.core.interpret import names
+from engine.core.interpret.question import ask, quoted
+from engine.core.interpret.report import Report, describe
+from engine.core.interpret.values import mostly_numbers
 from engine.core.progress import Progress, Step, silent
-from engine.sources import cells, layout, limits, names
 from engine.sources.files import File
-from engine.sources.question import ask, quoted
-from engine.sources.report import Report, describe
 from engine.sources.settings import NO_COLUMN, SEPARATORS, TableSettings
-from engine.sources.values import mostly_numbers
+from engine.sources.tables import cells, dialect
 
 T = TypeVar("T")
 
@@ -36,16 +38,16 @@ class Table:
         self.file, self.name, self.garbled_share = file, file.name, garbled_share
         self._networkx = bool(_NETWORKX_LINE.match(file.head))
         if not file.head.endswith("\n"):
-            limits.check("bytes in a line", len(file.head.encode()), f"{file.name} does not look like a table.")
+            limits.MAX_LINE_BYTES.check(len(file.head.encode()), f"{file.name} does not look like a table.")
         separator = "," if file.converter else SEPARATORS.get(settings.separator or "")
-        found = layout.find(self._plain(file.head.encode()).decode(), separator, settings.header)
+        found = dialect.find(self._plain(file.head.encode()).decode(), separator, settings.header)
         if not found.rows:
             raise InputError(f"{file.name} has no rows of data.")
         self.separator, self.header, self._skip = found.separator, found.header, found.skip
-        self.columns = layout.column_names(found)
-        limits.check("columns", width := len(self.columns))
+        self.columns = dialect.column_names(found)
+        limits.MAX_COLUMNS.check(width := len(self.columns))
         self.sample = pd.DataFrame([(row + [""] * width)[:width] for row in found.rows], None, self.columns, object)
-        self._comment = _AMONG_NUMBERS if mostly_numbers(self.sample.iloc[:100, 0]) else layout.COMMENT
+        self._comment = _AMONG_NUMBERS if mostly_numbers(self.sample.iloc[:100, 0]) else dialect.COMMENT
 
     def chunks(
         self, roles: Mapping[str, str], report: Report, progress: Progress = silent, **likely: Any
@@ -64,15 +66,17 @@ class Table:
             progress(Step(done, f"Reading {self.name}"))
             yield self._data(chunk, places, report)
 
-    def read(self, roles: Mapping[str, str], report: Report, limit: str, progress: Progress = silent) -> pl.DataFrame:
-        """All the rows at once, if they are no more than the limit of that name."""
-        if self.file.codec or self.file.size > 4 * limits.LIMITS[limit]:
+    def read(
+        self, roles: Mapping[str, str], report: Report, limit: limits.Limit, progress: Progress = silent
+    ) -> pl.DataFrame:
+        """All the rows at once, if they are no more than the limit."""
+        if self.file.codec or self.file.size > 4 * limit.count:
             lines = -self._skip  # counting lines is quick, and holds none of them
             for block, _ in self.file.blocks():
-                limits.check(limit, lines := lines + block.count(b"\n"))
+                limit.check(lines := lines + block.count(b"\n"))
         chunks, height = [], 0
         for chunk in self.chunks(roles, report, progress):
-            limits.check(limit, height := height + chunk.height)
+            limit.check(height := height + chunk.height)
             chunks.append(chunk)
         if not height:
             raise InputError(f"{self.name} has no rows of data.")
@@ -86,7 +90,7 @@ class Table:
         parts: list[pl.DataFrame] = []
         for block, done in self.file.blocks():
             if not block.endswith(b"\n"):
-                limits.check("bytes in a line", len(block))
+                limits.MAX_LINE_BYTES.check(len(block))
             if skip:
                 *above, block = block.split(b"\n", skip)
                 line, skip = line + len(above), skip - len(above)

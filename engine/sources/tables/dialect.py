@@ -7,9 +7,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from engine.sources import names
+from engine.core.interpret import names
+from engine.core.interpret.values import NUMBER, mostly_numbers
 from engine.sources.settings import SEPARATORS
-from engine.sources.values import NUMBER, mostly_numbers
 
 COMMENT = r"^(?:[#%]+(?:\s|$)|%%|```)"  # "#python" is a node
 SAMPLE_ROWS = 200
@@ -19,14 +19,14 @@ Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
 
 @dataclass(frozen=True)
-class Layout:
+class Dialect:
     separator: str
     header: list[str] | None
     skip: int  # lines before the first row of data
     rows: list[list[str]]  # the first ones
 
 
-def find(text: str, separator: str | None, header: bool | None) -> Layout:
+def find(text: str, separator: str | None, header: bool | None) -> Dialect:
     lines = text.split("\n")[:SAMPLE_ROWS]
     if header is None and lines[0].strip().lower() in names.TELLING:  # a table of one column
         separator, header = separator or ",", True
@@ -40,7 +40,7 @@ def find(text: str, separator: str | None, header: bool | None) -> Layout:
             named = body[0]
     body = [row for row in body if named is None or row[0] > named[0]]
     skip = named[0] + "".join(named[1]).count("\n") if named else body[0][0] - 1 if body else 0
-    return Layout(separator, named and named[1], skip, [cells for _, cells in body])
+    return Dialect(separator, named and named[1], skip, [cells for _, cells in body])
 
 
 def single_spaced(text: str) -> str:
@@ -138,7 +138,7 @@ def _heads(rows: list[Row]) -> bool:
     return bool(over_numbers) and not any(map(NUMBER.fullmatch, over_numbers))
 
 
-def column_names(found: Layout) -> list[str]:
+def column_names(found: Dialect) -> list[str]:
     """Distinct names for all the columns; "Column 2" where the file has none."""
     widths = [len(_trimmed(row)) for row in found.rows]
     header, side = _trimmed(found.header or []), [row[0] for row in found.rows[:3]]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.graph import Graph
-from engine.sources.report import Report
+from engine.core.interpret.report import Report
 from engine.sources.settings import VesselSettings
 from engine.sources.vessels import encounters
 from engine.sources.vessels.link import link, with_speeds
@@ -20,7 +20,7 @@ TRIPS = 10
 HOURS = 240
 
 
-def traffic(nodes: int, roaming: float, seed: int) -> Graph:
+def simulate(nodes: int, roaming: float, seed: int) -> Graph:
     random = np.random.default_rng(seed)
     home = random.permutation(np.searchsorted(np.cumsum(SHARES), (np.arange(nodes) + 0.5) / nodes))
     east, north = _sail(home, roaming, random)

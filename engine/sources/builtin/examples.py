@@ -1,13 +1,13 @@
 """The built-in graphs, and recipes that rebuild them."""
 
-import pkgutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.core.settings import Settings, seed_setting, setting
+from engine.sources.builtin import generators
 from engine.sources.noise import NoiseSettings, add_noise
 
 
@@ -63,7 +63,7 @@ class Example:
     title: str
     description: str
     settings: type[Settings]
-    builder: str  # module:function within this package; named, so that listing the examples loads none of them
+    builder: Callable[..., Graph]  # takes the settings as keywords
 
 
 EXAMPLES = {
@@ -71,28 +71,28 @@ EXAMPLES = {
         "Simulated vessel traffic",
         "Simulated fishing boats from four ports of very unequal size, linked by how often they meet.",
         TrafficSettings,
-        "vessels.simulation:traffic",
+        generators.traffic,
     ),
     "karate": Example(
         "Karate club",
         "Zachary's 34 club members, labelled by the side they took in a split.",
         Settings,
-        "generators:karate",
+        generators.karate,
     ),
     "les_miserables": Example(
-        "Les Misérables", "Knuth's 77 characters, linked by shared chapters.", Settings, "generators:les_miserables"
+        "Les Misérables", "Knuth's 77 characters, linked by shared chapters.", Settings, generators.les_miserables
     ),
     "planted": Example(
-        "Planted partition", "Equal groups with more and heavier edges inside.", PlantedSettings, "generators:planted"
+        "Planted partition", "Equal groups with more and heavier edges inside.", PlantedSettings, generators.planted
     ),
     "watts_strogatz": Example(
-        "Watts–Strogatz", "A small world: a ring with shortcuts.", WattsStrogatzSettings, "generators:watts_strogatz"
+        "Watts–Strogatz", "A small world: a ring with shortcuts.", WattsStrogatzSettings, generators.watts_strogatz
     ),
     "erdos_renyi": Example(
-        "Erdős–Rényi", "Pairs linked at random, with no clusters to find.", ErdosRenyiSettings, "generators:erdos_renyi"
+        "Erdős–Rényi", "Pairs linked at random, with no clusters to find.", ErdosRenyiSettings, generators.erdos_renyi
     ),
     "barabasi_albert": Example(
-        "Barabási–Albert", "Growth that favours hubs.", BarabasiAlbertSettings, "generators:barabasi_albert"
+        "Barabási–Albert", "Growth that favours hubs.", BarabasiAlbertSettings, generators.barabasi_albert
     ),
 }
 
@@ -114,7 +114,7 @@ def from_recipe(recipe: Mapping[str, Any]) -> Graph:
     example = EXAMPLES[name]
     settings = example.settings.of(**given)
     noise = NoiseSettings(recipe.get("noise", 0.0), recipe.get("noise_seed", 0))
-    graph = pkgutil.resolve_name(f"{__package__}.{example.builder}")(**settings.as_dict())
+    graph = example.builder(**settings.as_dict())
     whole = {"example": name, "settings": settings.as_dict(), "noise": noise.rate, "noise_seed": noise.seed}
     graph = replace(graph, title=example.title, recipe=whole)
     return add_noise(graph, noise.rate, noise.seed) if noise.rate else graph

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from engine.sources.question import quoted
+from engine.core.interpret.question import quoted
 
 EXAMPLES = 3
 

@@ -8,9 +8,9 @@ import pandas as pd
 import polars as pl
 
 from engine.core.errors import InputError
+from engine.core.interpret.question import ask, quoted
+from engine.core.interpret.settings import DECIMALS, ENCODINGS
 from engine.core.safe_csv import unguarded
-from engine.sources.question import ask, quoted
-from engine.sources.settings import DECIMALS, ENCODINGS
 
 NUMBER = re.compile(r"[-+−]?(\d+([,.'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
@@ -51,7 +51,7 @@ def tidy(cells: pl.Series, lossy: bool = False) -> pl.Series:
     return cells
 
 
-def undressed(ids: pl.Series) -> pl.Series:
+def plain_numbers(ids: pl.Series) -> pl.Series:
     """Numeric ids without what a spreadsheet adds: 316002721.0, 316,002,721 and 3.16002721E+08 are one id."""
     plain = _plain(ids).str.replace(r"^(\d+)[.,]0{1,2}$", "$1")
     plain = plain.str.replace_all(r"\D", "").zip_with(plain.str.contains(r"^[1-9]\d{0,2}([,. '’]\d{3})+$"), plain)

@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
+from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.graph import Graph
+from engine.core.interpret import names, values
+from engine.core.interpret.question import quoted
+from engine.core.interpret.report import Report, describe
 from engine.core.progress import Progress, Step, portion, silent
-from engine.sources import kinds, limits, names, times, values
+from engine.sources import kinds
 from engine.sources.files import File, Paths, files_in
-from engine.sources.question import quoted
-from engine.sources.report import Report, describe
 from engine.sources.settings import MovieLensSettings, TableSettings
-from engine.sources.table import Table
+from engine.sources.tables import times
+from engine.sources.tables.table import Table
 
 # The order of the flags in 100K's u.item.
 GENRES_100K = (
@@ -33,7 +36,7 @@ def build_movielens_graph(path: Paths, *, progress: Progress = silent, **setting
     user, movie, time = _read_ratings(Table(ratings, chosen), chosen, report, portion(progress, 0, 0.6))
     progress(Step(0.6, "Ordering each user's ratings"))
     movie, ids = pd.factorize(movie, sort=True)
-    limits.check("nodes", len(ids))
+    limits.MAX_NODES.check(len(ids))
     kept, parts = _labelled(ids, movies, chosen.genres, report)
     movie, same_user = _in_order(user, movie.astype(np.int32), time, report)
     progress(Step(0.8, "Counting pairs"))
@@ -84,7 +87,7 @@ def _read_ratings(table: Table, settings: MovieLensSettings, report: Report, pro
     for rows in table.chunks(
         roles, report, progress, **dict.fromkeys(roles if counted else ("user", "movie"), pl.Int64)
     ):
-        limits.check("ratings", count := count + rows.height)
+        limits.MAX_RATINGS.check(count := count + rows.height)
         parsed = {role: _whole(rows[role]) for role in ("user", "movie")}
         parsed["time"] = (
             _count(rows["time"], settings.decimal)
@@ -108,7 +111,7 @@ def _whole(cells: pl.Series) -> pl.Series:
     """Ids, however a spreadsheet has dressed them."""
     parsed = cells.cast(pl.Int64, strict=False)
     if parsed.null_count() > cells.null_count():
-        return values.undressed(cells).cast(pl.Int64, strict=False)
+        return values.plain_numbers(cells).cast(pl.Int64, strict=False)
     return parsed
 
 
@@ -126,7 +129,7 @@ def _read_movies(file: File, settings: TableSettings) -> pd.DataFrame:
     roles = {"movie": columns[0], "title": columns[1]} | (
         dict(zip(GENRES_100K, flags, strict=True)) if flags else {"genres": columns[2]}
     )
-    rows = table.read(roles, Report(), "nodes")
+    rows = table.read(roles, Report(), limits.MAX_NODES)
     if flags:
         marked = [pl.when(values.degrees(rows[genre]) == 1).then(pl.lit(genre)) for genre in GENRES_100K]
         rows = rows.select("row", "movie", "title", genres=pl.concat_str(marked, separator="|", ignore_nulls=True))
@@ -190,6 +193,6 @@ def _counted_pairs(movie: np.ndarray, same_user: np.ndarray, kept: np.ndarray, r
     report.add("Dropped: the same movie twice in a row", (linked & (low == high)).sum())
     linked &= low != high
     pairs, counts = np.unique(np.column_stack([high[linked], low[linked]]).view(np.int64), return_counts=True)
-    limits.check("edges", len(pairs))
+    limits.MAX_EDGES.check(len(pairs))
     report.add("Merged: repeated pair, weights added", linked.sum() - len(pairs))
     return [*pairs.view(np.int32).reshape(-1, 2).T[::-1], counts]

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import polars as pl
 
+from engine.core import limits
 from engine.core.errors import InputError
+from engine.core.interpret import names, values
+from engine.core.interpret.question import ask, quoted
+from engine.core.interpret.report import Report
 from engine.core.progress import Progress
-from engine.sources import names, values
-from engine.sources.edges import Network, choose_ends, choose_weight, report_columns
-from engine.sources.question import ask, quoted
-from engine.sources.report import Report
+from engine.sources.edges import RawGraph, choose_ends, choose_weight, report_columns
 from engine.sources.settings import GraphSettings
-from engine.sources.table import Table
+from engine.sources.tables.table import Table
 
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 
@@ -34,9 +35,9 @@ def names_its_ends(table: Table) -> bool:
     return bool(names.first(table.columns, "source") and names.first(table.columns, "target"))
 
 
-def read_edge_list(table: Table, settings: GraphSettings, report: Report, progress: Progress) -> Network:
+def read_edge_list(table: Table, settings: GraphSettings, report: Report, progress: Progress) -> RawGraph:
     roles = edge_columns(table, settings)
-    rows = table.read(roles, report, "edges", progress)
+    rows = table.read(roles, report, limits.MAX_EDGES, progress)
     report_columns(roles, table.columns, report)
     if not table.header and settings.header is None and "weight" not in roles:
         _check_first_row(rows)
@@ -46,7 +47,7 @@ def read_edge_list(table: Table, settings: GraphSettings, report: Report, progre
     if (konect := _KONECT.match(table.file.head)) and konect[1] == "bip":
         report.note("The file numbers its two kinds of node apart, so their ids start with 'left' and 'right'.")
         rows = rows.with_columns(source="left " + pl.col("source"), target="right " + pl.col("target"))
-    return Network(table.name, rows, european=table.separator == ";")
+    return RawGraph(table.name, rows, european=table.separator == ";")
 
 
 def _check_first_row(rows: pl.DataFrame) -> None:

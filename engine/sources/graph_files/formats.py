@@ -14,11 +14,12 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
+from engine.core import limits
 from engine.core.errors import InputError
-from engine.sources import limits, values
+from engine.core.interpret import values
+from engine.core.interpret.question import quoted
 from engine.sources.convert import igraph_tables, networkx_tables
 from engine.sources.files import File, damage_refused
-from engine.sources.question import quoted
 
 Tables = tuple[pd.DataFrame, Any, pd.DataFrame]
 
@@ -92,7 +93,7 @@ def _gml(content: bytes) -> Tables:
 
 def _pajek(content: bytes) -> Tables:
     for declared in re.findall(rb"(?i)\*vertices\s+(\d+)", content):
-        limits.check("nodes", int(declared))
+        limits.MAX_NODES.check(int(declared))
     network = _igraph(content + b"\n", "Read_Pajek")
     network.vs["id"] = range(1, network.vcount() + 1)
     edges, ends, nodes = igraph_tables(network, "name", "id")
@@ -117,8 +118,8 @@ def _matrix_market(content: bytes) -> Tables:
     from scipy import sparse
 
     height, width, entries, _, field, _ = scipy_io.mminfo(io.BytesIO(content))
-    limits.check("nodes", height)
-    limits.check("edges", entries)
+    limits.MAX_NODES.check(height)
+    limits.MAX_EDGES.check(entries)
     if height != width or field == "complex":
         raise InputError(
             f"An adjacency matrix is square and real, and this one is {height:,} by {width:,} and {field}."

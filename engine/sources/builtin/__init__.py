@@ -1,0 +1,1 @@
+"""The graphs that come with Shoal: classic, random and simulated ones."""

@@ -1,0 +1,1 @@
+"""MovieLens ratings, from files or from GroupLens."""
