@@ -21,7 +21,7 @@ SUSPECTS_LISTED = 500
 
 
 @dataclass(frozen=True)
-class AttentionSettings(Settings):
+class AttentionSettings(Settings, link="attention"):
     view: str = setting(
         "heatmap",
         "View",

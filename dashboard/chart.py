@@ -12,7 +12,7 @@ from engine.core.settings import Settings, setting
 
 
 @dataclass(frozen=True)
-class FigureSettings(Settings):
+class FigureSettings(Settings, link="figure"):
     format: str = setting(
         "png",
         "The camera button saves",

@@ -6,7 +6,6 @@ as its default during the first run after a switch between them.
 
 import collections
 import contextlib
-import inspect
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -131,6 +130,6 @@ def _chosen() -> dict[str, tuple[Spec, Any]]:
 
 
 def _key(settings: type[Settings], name: str) -> str:
-    """Named for the class that declares the setting, so that classes which inherit it share one control."""
-    owner = next(base for base in settings.__mro__ if name in inspect.get_annotations(base))
-    return f"{owner.__name__.removesuffix('Settings').lower()}.{name}"
+    key = specs(settings)[name].link_key
+    assert key, f'{settings.__name__} needs link="..." in its class line, to have controls'
+    return key

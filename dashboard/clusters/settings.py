@@ -6,7 +6,7 @@ from engine.core.settings import Settings, setting
 
 
 @dataclass(frozen=True)
-class ClustersSettings(Settings):
+class ClustersSettings(Settings, link="clusters"):
     view: str = setting(
         "overview",
         "View",

@@ -18,7 +18,7 @@ from engine.evidence.trials import Comparison, RepeatSettings
 
 
 @dataclass(frozen=True)
-class CompareSettings(Settings):
+class CompareSettings(Settings, link="compare"):
     view: str = setting(
         "methods",
         "View",

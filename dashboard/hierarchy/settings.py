@@ -15,7 +15,7 @@ VIEWS = {
 
 
 @dataclass(frozen=True)
-class HierarchyViewSettings(Settings):
+class HierarchyViewSettings(Settings, link="hierarchyview"):
     view: str = setting("tree", "View", "Which side of coarse-graining to look at.", choices=VIEWS)
     colour: str = setting(
         "Group",

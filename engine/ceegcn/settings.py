@@ -10,7 +10,7 @@ MAX_KEPT = 50_000  # by default; the layers have too few parameters to gain from
 
 
 @dataclass(frozen=True)
-class ContractionSettings(DeviceSettings):
+class ContractionSettings(DeviceSettings, link="contraction"):
     epsilon: float = setting(
         0.5,
         "ε, density against distance",
@@ -63,7 +63,7 @@ class ContractionSettings(DeviceSettings):
 
 
 @dataclass(frozen=True)
-class CeeGCNSettings(ContractionSettings):
+class CeeGCNSettings(ContractionSettings, link="ceegcn"):
     alpha: float = setting(
         1.55,
         "α, sparsity of attention",

@@ -11,7 +11,7 @@ PRESET_NAMES = list(dict.fromkeys(name for method in METHODS.values() for name i
 
 
 @dataclass(frozen=True)
-class RunSettings(Settings):
+class RunSettings(Settings, link="run"):
     method: str = setting(
         DEFAULT_METHOD,
         "Method",

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import difflib
 import functools
+import inspect
 import math
 import numbers
 import typing
@@ -26,6 +27,7 @@ class Spec:
     high: float | None
     step: float | None  # a number with a step is shown as a slider
     choices: Mapping[str, str] | None  # value -> caption
+    link_key: str | None = None  # its name in the dashboard's links, such as "run.k"
 
     def checked(self, value: Any) -> Any:
         """The value as a plain Python one, or an `InputError` that says what is allowed."""
@@ -77,9 +79,16 @@ def setting(
     return dataclasses.field(default=default, metadata=declared)
 
 
+_LINK_PREFIXES: dict[type, str | None] = {}
+
+
 @dataclass(frozen=True)
 class Settings:
     """Base of every frozen settings dataclass. An instance that exists is valid."""
+
+    def __init_subclass__(cls, link: str | None = None) -> None:
+        """`link` starts the link keys of the settings that the class declares. Once released, it never changes."""
+        _LINK_PREFIXES[cls] = link
 
     def __post_init__(self) -> None:
         for name, spec in specs(type(self)).items():
@@ -105,8 +114,23 @@ def _declared(settings: type) -> dict[str, Spec]:
     declared = {}
     for field in dataclasses.fields(settings):
         kinds = typing.get_args(hints[field.name]) or (hints[field.name],)
-        declared[field.name] = Spec(field.name, kinds[0], type(None) in kinds, field.default, **field.metadata)
+        link_key = _link_key(settings, field.name)
+        declared[field.name] = Spec(
+            field.name, kinds[0], type(None) in kinds, field.default, **field.metadata, link_key=link_key
+        )
     return declared
+
+
+def _link_key(settings: type, name: str) -> str | None:
+    """From the class that declares the setting, so that the classes which inherit it share one control."""
+    owner = next(base for base in settings.__mro__ if name in inspect.get_annotations(base))
+    prefix = _LINK_PREFIXES.get(owner)
+    return prefix and f"{prefix}.{name}"
+
+
+def linked_specs() -> dict[str, Spec]:
+    """By link key, the settings of every class that has been imported."""
+    return {spec.link_key: spec for one in list(_LINK_PREFIXES) for spec in specs(one).values() if spec.link_key}
 
 
 def refuse_unknown(given: Iterable[str], known: Collection[str]) -> None:

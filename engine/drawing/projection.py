@@ -15,7 +15,7 @@ MIN_UMAP_POINTS = 6
 
 
 @dataclass(frozen=True)
-class UmapSettings(Settings):
+class UmapSettings(Settings, link="umap"):
     dimensions: int = setting(2, "Dimensions", "A flat picture, or one that you can turn.", low=2, high=3, step=1)
     neighbours: int = setting(
         15, "Neighbours", "Fewer keep fine detail; more keep the overall shape.", low=2, high=100, step=1

@@ -17,7 +17,7 @@ from engine.core.settings import Settings, setting
 
 
 @dataclass(frozen=True)
-class RepeatSettings(Settings):
+class RepeatSettings(Settings, link="repeat"):
     seeds: int = setting(
         3, "Seeds", "How many times to repeat each run, each with a seed of its own.", low=1, high=20, step=1
     )

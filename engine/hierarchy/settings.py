@@ -10,7 +10,7 @@ MEASURES = {"lambda_2": "λ₂", "lambda_max": "λₘₐₓ", "ratio": "R"}
 
 
 @dataclass(frozen=True)
-class HierarchySettings(Settings):
+class HierarchySettings(Settings, link="hierarchy"):
     method: str = setting(
         "hccg",
         "Method",
@@ -46,12 +46,12 @@ class HierarchySettings(Settings):
 
 
 @dataclass(frozen=True)
-class SizeSettings(Settings):
+class SizeSettings(Settings, link="size"):
     size: int | None = setting(None, "Size", "How many groups the coarse graph has.", low=1)
 
 
 @dataclass(frozen=True)
-class ToleranceSettings(Settings):
+class ToleranceSettings(Settings, link="tolerance"):
     keep: str = setting("lambda_2", "Keep", "The quantity that the coarse graph must keep.", choices=MEASURES)
     percent: float = setting(
         5.0, "Tolerance (%)", "How far it may lie from the original's, in percent.", low=0.01, high=100
@@ -59,7 +59,7 @@ class ToleranceSettings(Settings):
 
 
 @dataclass(frozen=True)
-class KuramotoSettings(Settings):
+class KuramotoSettings(Settings, link="kuramoto"):
     start: str = setting(
         "slowest",
         "Starting phases",
@@ -81,7 +81,7 @@ class KuramotoSettings(Settings):
 
 
 @dataclass(frozen=True)
-class StudySettings(Settings):
+class StudySettings(Settings, link="study"):
     family: str = setting(
         "watts_strogatz",
         "Figure",

@@ -8,7 +8,7 @@ WEIGHT_RULES = {"balanced": "Balanced", "log": "log(1 + w)", "raw": "As given"}
 
 
 @dataclass(frozen=True)
-class DeviceSettings(Settings):
+class DeviceSettings(Settings, link="device"):
     device: str = setting(
         "auto",
         "Device",
@@ -18,5 +18,5 @@ class DeviceSettings(Settings):
 
 
 @dataclass(frozen=True)
-class PeerSettings(Settings):
+class PeerSettings(Settings, link="peer"):
     weights: str = setting("raw", "Weights", "How the weights are rescaled first.", choices=WEIGHT_RULES)

@@ -12,7 +12,7 @@ from engine.core.settings import Settings, seed_setting, setting
 
 
 @dataclass(frozen=True)
-class NoiseSettings(Settings):
+class NoiseSettings(Settings, link="noise"):
     rate: float = setting(
         0.0, "Noise rate", "Random edges to add, as a share of the edges there are.", low=0, high=1, step=0.05
     )

@@ -22,7 +22,7 @@ def _bound(label: str, help: str, high: float) -> Any:
 
 
 @dataclass(frozen=True)
-class TableSettings(Settings):
+class TableSettings(Settings, link="table"):
     separator: str | None = setting(
         None, "Separator", "What stands between columns.", choices={name: name.capitalize() for name in SEPARATORS}
     )
@@ -32,12 +32,12 @@ class TableSettings(Settings):
 
 
 @dataclass(frozen=True)
-class LabelledSettings(TableSettings):
+class LabelledSettings(TableSettings, link="labelled"):
     label_column: str | None = _column("Label", f"true labels, which are for scoring only, or '{NO_COLUMN}'")
 
 
 @dataclass(frozen=True)
-class GraphSettings(LabelledSettings):
+class GraphSettings(LabelledSettings, link="graph"):
     part: str | None = setting(
         None, "File or sheet", "Which of an archive's files or a workbook's sheets has the edges."
     )
@@ -56,7 +56,7 @@ class GraphSettings(LabelledSettings):
 
 
 @dataclass(frozen=True)
-class TimeSettings(TableSettings):
+class TimeSettings(TableSettings, link="time"):
     time_format: str | None = setting(
         None, "Time format", "A pattern such as %d/%m/%Y %H:%M, or seconds, milliseconds or spreadsheet-days."
     )
@@ -64,7 +64,7 @@ class TimeSettings(TableSettings):
 
 
 @dataclass(frozen=True)
-class VesselSettings(TimeSettings, LabelledSettings):
+class VesselSettings(TimeSettings, LabelledSettings, link="vessel"):
     vessel: str | None = _column("Vessel", "the vessel's id")
     time: str | None = _column("Time", "the time of the report")
     lat: str | None = _column("Latitude", "the latitude in degrees")
@@ -90,7 +90,7 @@ class VesselSettings(TimeSettings, LabelledSettings):
 
 
 @dataclass(frozen=True)
-class MovieLensSettings(TimeSettings):
+class MovieLensSettings(TimeSettings, link="movielens"):
     genres: int = setting(9, "Genres kept", "Keep the movies of this many of the largest genre labels.", low=1, high=99)
 
 

@@ -18,7 +18,7 @@ LEARNING_RATE = 0.01
 
 
 @dataclass(frozen=True)
-class DMoNSettings(PeerSettings, DeviceSettings):
+class DMoNSettings(PeerSettings, DeviceSettings, link="dmon"):
     epochs: int = setting(200, "Epochs", "How many training steps to take.", low=0, high=5000)
 
 

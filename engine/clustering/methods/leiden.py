@@ -16,7 +16,7 @@ ITERATIONS = 4  # twice igraph's default; running until nothing changes can take
 
 
 @dataclass(frozen=True)
-class LeidenSettings(PeerSettings):
+class LeidenSettings(PeerSettings, link="leiden"):
     resolution: float = setting(
         1.0, "Resolution", "Higher gives more and smaller clusters. Leiden ignores K.", low=0, high=1000
     )

@@ -10,7 +10,7 @@ from engine.partition.settings import DeviceSettings, PeerSettings
 
 
 @dataclass(frozen=True)
-class SpectralSettings(PeerSettings, DeviceSettings):
+class SpectralSettings(PeerSettings, DeviceSettings, link="spectral"):
     pass
 
 

@@ -16,7 +16,7 @@ def _nodes(default: int, high: int) -> Any:
 
 
 @dataclass(frozen=True)
-class TrafficSettings(Settings):
+class TrafficSettings(Settings, link="traffic"):
     nodes: int = _nodes(800, 3_000)
     roaming: float = setting(
         0.2, "Roaming", "How often a vessel lands away from home. More blurs the ports.", low=0, high=1, step=0.05
@@ -25,7 +25,7 @@ class TrafficSettings(Settings):
 
 
 @dataclass(frozen=True)
-class PlantedSettings(Settings):
+class PlantedSettings(Settings, link="planted"):
     nodes: int = _nodes(600, 2_000_000)
     clusters: int = setting(4, "Clusters", "How many equal groups are planted.", low=2, high=1_000)
     degree: int = setting(16, "Mean degree", "About how many neighbours a node has.", low=1, high=1_000)
@@ -37,7 +37,7 @@ class PlantedSettings(Settings):
 
 
 @dataclass(frozen=True)
-class WattsStrogatzSettings(Settings):
+class WattsStrogatzSettings(Settings, link="wattsstrogatz"):
     nodes: int = _nodes(1_000, 200_000)
     neighbours: int = setting(4, "Neighbours", "Each node's neighbours on the ring; an even number.", low=2, high=50)
     rewiring: float = setting(0.1, "Rewiring", "The chance that an edge is moved at random.", low=0, high=1, step=0.01)
@@ -45,14 +45,14 @@ class WattsStrogatzSettings(Settings):
 
 
 @dataclass(frozen=True)
-class ErdosRenyiSettings(Settings):
+class ErdosRenyiSettings(Settings, link="erdosrenyi"):
     nodes: int = _nodes(1_000, 200_000)
     probability: float = setting(0.05, "Edge probability", "The chance that a pair is linked.", low=0, high=1)
     seed: int = seed_setting()
 
 
 @dataclass(frozen=True)
-class BarabasiAlbertSettings(Settings):
+class BarabasiAlbertSettings(Settings, link="barabasialbert"):
     nodes: int = _nodes(1_000, 200_000)
     links: int = setting(3, "Links", "How many earlier nodes each new node links to.", low=1, high=25)
     seed: int = seed_setting()
