@@ -131,7 +131,7 @@ def npy(array):
 @pytest.mark.parametrize(
     ("member", "content", "message"),
     [
-        ("run.json", lambda old: old.replace(b'"version": 1', b'"version": 2'), "newer Shoal"),
+        ("run.json", lambda old: old.replace(b'"version": ', b'"version": 9'), "newer Shoal"),
         ("run.json", lambda old: b"[]", "damaged"),
         ("result/clusters.npy", lambda old: npy(np.zeros(3, int)), "damaged"),
         ("result/clusters.npy", lambda old: npy(np.array([print] * 30)), "damaged"),

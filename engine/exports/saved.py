@@ -1,41 +1,99 @@
-"""A run as one zip: run.json, NumPy arrays and Parquet tables. Nothing in it is ever unpickled or run.
+"""A run, or a graph alone, as one zip: run.json, NumPy arrays and Parquet tables. Nothing in it is ever unpickled.
 
-run.json holds `format`, `version`, `libraries`, and the `graph` and `result` field by field. A field that is an array
-or a table stands there as {"array": member} or {"table": member}, and any other as {"value": ...}.
+run.json holds `format`, `version`, `libraries`, and the `graph` and `result` field by field. A field stands there as
+{"array": member}, {"table": member}, {"sparse": its parts} or {"value": ...}.
 """
 
 import dataclasses
 import io
 import json
 import zipfile
+from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from engine.clustering.settings import RunSettings, method_settings
 from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.core.problem import Contraction
 from engine.core.result import Result
-from engine.core.settings import specs
+from engine.exports.migrations import VERSION, Sections, migrate
 
-FORMAT, VERSION = "shoal-run", 1
+T = TypeVar("T")
+File = str | Path | IO[bytes]
+
+FORMAT = "shoal-run"
+SECTIONS = ("graph", "result", "contraction", "model")
 MAX_BYTES = 8 * 2**30  # unpacked
+_SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 LIBRARIES = ("shoal", "torch", "numpy", "scipy", "numba", "pandas", "scikit-learn", "igraph", "torch-geometric")
 
 
-def save_run(result: Result, target: str | Path | IO[bytes]) -> None:
-    graph = result.graph
+def save_run(result: Result, target: File) -> None:
+    """Write a run as one zip, which every later Shoal opens.
+
+    Parameters
+    ----------
+    result : Result
+        The run, with its graph, settings, cluster names and model.
+    target : path or binary file
+        Where to write it.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> result = engine.cluster(engine.example_graph("karate"), k=2)
+    >>> engine.save_run(result, "run.zip")
+    """
+    names = {"cluster_names": list(result.cluster_names.items())}
     sections = {
-        "graph": _fields(graph, "adjacency") | graph.edges._asdict(),
-        "result": _fields(result, "graph", "contraction", "model")
-        | {"cluster_names": list(result.cluster_names.items())},
+        "graph": _graph_fields(result.graph),
+        "result": _fields(result, "graph", "contraction", "model") | names,
         "contraction": result.contraction and _fields(result.contraction),
         "model": result.model,
     }
+    _save(sections, target)
+
+
+def load_run(source: File) -> Result:
+    """Open a run that this or an earlier Shoal saved.
+
+    Parameters
+    ----------
+    source : path or binary file
+        A zip from `save_run`, the dashboard or `shoal cluster`.
+
+    Returns
+    -------
+    Result
+        The run as it was saved. Settings that were added since have the values that match what it did.
+
+    Examples
+    --------
+    >>> engine.save_run(engine.cluster(engine.example_graph("karate"), k=2), "run.zip")
+    >>> engine.load_run("run.zip").k
+    2
+    """
+    return _load(source, _result_of)
+
+
+def save_graph(graph: Graph, target: File) -> None:
+    _save({"graph": _graph_fields(graph)}, target)
+
+
+def load_graph(source: File) -> Graph:
+    """From `save_graph`, or the graph of a saved run."""
+    return _load(source, _graph_of)
+
+
+def _save(sections: Sections, target: File) -> None:
     installed = {
         package.name.lower().replace("_", "-"): package.version
         for name in LIBRARIES
@@ -50,16 +108,20 @@ def save_run(result: Result, target: str | Path | IO[bytes]) -> None:
         archive.writestr("run.json", json.dumps(manifest))
 
 
-def load_run(source: str | Path | IO[bytes]) -> Result:
+def _load(source: File, build: Callable[[Sections], T]) -> T:
     try:
         with zipfile.ZipFile(source) as archive:
-            return _load(archive)
+            return build(_sections(archive))
     except InputError:
         raise
     except FileNotFoundError:
         raise InputError(f"There is no file called {source}.") from None
     except Exception as error:  # zipfile, zlib, json, NumPy and Arrow each have errors of their own
         raise InputError("This file is damaged, or is not a run that Shoal saved.") from error
+
+
+def _graph_fields(graph: Graph) -> dict[str, Any]:
+    return _fields(graph, "adjacency") | graph.edges._asdict()
 
 
 def _fields(instance: Any, *left_out: str) -> dict[str, Any]:
@@ -74,6 +136,9 @@ def _write(archive: zipfile.ZipFile, member: str, value: Any) -> dict[str, Any]:
     if isinstance(value, pd.DataFrame):
         archive.writestr(f"{member}.parquet", value.to_parquet())
         return {"table": f"{member}.parquet"}
+    if isinstance(value, sparse.csr_array):
+        parts = {name: _write(archive, f"{member}.{name}", getattr(value, name)) for name in _SPARSE_PARTS}
+        return {"sparse": parts}
     if isinstance(value, np.ndarray) and value.dtype != object:
         with archive.open(f"{member}.npy", "w", force_zip64=True) as file:
             np.save(file, value, allow_pickle=False)
@@ -84,49 +149,59 @@ def _write(archive: zipfile.ZipFile, member: str, value: Any) -> dict[str, Any]:
 def _read(archive: zipfile.ZipFile, entry: dict[str, Any]) -> Any:
     if "table" in entry:
         return pd.read_parquet(io.BytesIO(archive.read(entry["table"])))
+    if "sparse" in entry:
+        *arrays, shape = (_read(archive, entry["sparse"][name]) for name in _SPARSE_PARTS)
+        matrix = sparse.csr_array(tuple(arrays), shape)
+        matrix.check_format()
+        return matrix
     if "array" in entry:
         return np.load(io.BytesIO(archive.read(entry["array"])), allow_pickle=False)
     return tuple(entry["value"]) if isinstance(entry["value"], list) else entry["value"]
 
 
-def _load(archive: zipfile.ZipFile) -> Result:
+def _sections(archive: zipfile.ZipFile) -> Sections:
     if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
         raise InputError(f"A saved run may unpack to at most {MAX_BYTES // 2**30} GB, and this one is larger.")
     manifest = json.loads(archive.read("run.json"))
     _require(manifest["format"] == FORMAT)
     if manifest["version"] > VERSION:
         raise InputError("This run was saved by a newer Shoal. Upgrade Shoal to open it.")
-    graph, result, contraction, model = (
-        manifest[section] and {name: _read(archive, entry) for name, entry in manifest[section].items()}
-        for section in ("graph", "result", "contraction", "model")
+    sections = {
+        section: {name: _read(archive, entry) for name, entry in (manifest.get(section) or {}).items()} or None
+        for section in SECTIONS
+    }
+    migrate(sections, manifest["version"])
+    return sections
+
+
+def _graph_of(sections: Sections) -> Graph:
+    fields = sections["graph"]
+    for part in ("labels", "names", "attributes"):
+        _require(fields[part] is None or len(fields[part]) == len(fields["ids"]))
+    graph = Graph.from_edges(**fields)  # which rebuilds a sound adjacency, whatever the file holds
+    _require(graph.planted_noise is None or len(graph.planted_noise) == graph.n_edges)
+    return graph
+
+
+def _result_of(sections: Sections) -> Result:
+    names = {int(number): str(name) for number, name in sections["result"]["cluster_names"]}
+    result = Result(
+        **sections["result"] | {"cluster_names": names},
+        graph=_graph_of(sections),
+        contraction=sections["contraction"] and Contraction(**sections["contraction"]),
+        model=sections["model"],
     )
-    _require(
-        all(graph[part] is None or len(graph[part]) == len(graph["ids"]) for part in ("labels", "names", "attributes"))
-    )
-    loaded = Result(
-        **result | {"cluster_names": {int(number): str(name) for number, name in result["cluster_names"]}},
-        graph=Graph.from_edges(**graph),  # which rebuilds a sound adjacency, whatever the file holds
-        contraction=Contraction(**contraction) if contraction else None,
-        model=model,
-    )
-    _check(loaded)
-    return loaded
+    _check(result)
+    return result
 
 
 def _check(result: Result) -> None:
     """The parts must fit together: the kernels trust their arrays' sizes."""
-    graph, own, contraction = result.graph, dict(result.settings), result.contraction
-    run = RunSettings(**{name: own.pop(name) for name in specs(RunSettings)})
-    _require(method_settings(run.method, None, own).as_dict() == own)
+    graph, contraction = result.graph, result.contraction
     by_node = [result.clusters, result.memberships, result.embedding]
     by_node += [contraction.importance, contraction.kept] if contraction else []
     _require(all(part is None or len(part) == graph.n_nodes for part in by_node))
-    _require(
-        all(
-            part is None or len(part) == graph.n_edges
-            for part in (result.attention, result.noise_score, graph.planted_noise)
-        )
-    )
+    _require(all(part is None or len(part) == graph.n_edges for part in (result.attention, result.noise_score)))
     _require(result.clusters.min() >= -1 and result.clusters.max() < graph.n_nodes)
     _require(np.array_equal(np.unique(result.clusters[result.is_main]), np.arange(result.k)))
     _require(len(result.colour_numbers) in (0, result.k) and all(np.isreal(value) for value in result.scores.values()))
