@@ -1,19 +1,10 @@
 import streamlit as st
 
-from dashboard import attention_views, controls, page
+from dashboard.frame import page
+from dashboard.views.attention.tabs import TABS
 from engine.clustering.methods import METHODS
 
-page.start("Attention", "Which neighbours each node listens to, and which it cuts to exactly zero.")
-result = page.require_result()
-
-VIEWS = {"heatmap": attention_views.heatmap, "node": attention_views.selected_node, "matrix": attention_views.matrix}
-if result.model is None:
-    st.info(f"{METHODS[result.method].title} has no attention, so only its suspect edges are shown. CeeGCN has.")
-view, tab = controls.tabs(attention_views.AttentionSettings, hidden=() if result.model else VIEWS)
-with tab:
-    VIEWS.get(view, attention_views.suspects)(result)
-
-page.equations(r"""
+EQUATIONS = r"""
 A **score** compares two nodes, and adds their edge's weight $\tilde w$, balanced and multiplied by its trust:
 
 $$e_{iz} = 2 \cos(W_1 h_i,\, W_1 h_z) + \tfrac12 \log \frac{\tilde w_{iz}}{\max_j \tilde w_{ij}}$$
@@ -24,4 +15,11 @@ $\tau / (\alpha - 1)$ gets exactly zero. α = 1 is softmax, and α = 2 is sparse
 $$a_{iz} = \big[(\alpha - 1)\, e_{iz} - \tau\big]_+^{1/(\alpha - 1)}$$
 
 **Refinement** multiplies each input weight by the attention in its two directions: $w_{ij}\,(a_{ij} + a_{ji})/2$.
-""")
+"""
+
+with page.frame("Attention", "Which neighbours each node listens to, and which it cuts to exactly zero.", EQUATIONS):
+    result = page.require_result()
+    method = METHODS[result.method]
+    if not method.has_attention:
+        st.info(f"{method.title} has no attention, so only its suspect edges are shown. CeeGCN has.")
+    TABS.show(result)

@@ -1,35 +1,10 @@
 import streamlit as st
 
-from dashboard import page, session
-from dashboard.sources import choices, summary, upload
+from dashboard.frame import page, workspace
+from dashboard.views.data import choices, summary, upload
+from dashboard.views.data.tabs import TABS
 
-page.start("Data", "Upload, build or pick a graph, and see what is in it.")
-
-WAYS = {
-    "Upload": upload.uploader,
-    "Examples": choices.example,
-    "Type or paste": choices.typed,
-    "Download MovieLens": choices.movielens,
-}
-way = st.segmented_control(
-    "Source",
-    list(WAYS),
-    default="Upload",
-    required=True,
-    key="data_source",
-    persist_state="session",
-    label_visibility="collapsed",
-    help="Where the graph comes from.",
-)
-with st.container(border=True):
-    WAYS[way]()
-
-if graph := session.graph():
-    summary.figures(graph)
-    summary.details(graph)
-
-page.equations(
-    r"""
+EQUATIONS = r"""
 **Any file.** Edges have no direction. If every pair stands both ways with equal weight, it counts once; otherwise
 $w_{ij} = a_{ij} + a_{ji}$, summed over all rows. A distance $d$ becomes $w = 1/d$.
 
@@ -42,4 +17,28 @@ $$w_{ij} = \sum_{u,k} \big[\, \{m_{u,k},\, m_{u,k+1}\} = \{i, j\} \,\big]$$
 
 **Density** of $n$ nodes and $m$ edges: $2m \,/\, n(n-1)$.
 """
-)
+
+WAYS = {
+    "Upload": upload.uploader,
+    "Examples": choices.example,
+    "Type or paste": choices.typed,
+    "Download MovieLens": choices.movielens,
+}
+
+with page.frame("Data", "Upload, build or pick a graph, and see what is in it.", EQUATIONS):
+    way = st.segmented_control(
+        "Source",
+        list(WAYS),
+        default="Upload",
+        required=True,
+        key="data_source",
+        persist_state="session",
+        label_visibility="collapsed",
+        help="Where the graph comes from.",
+    )
+    with st.container(border=True):
+        WAYS[way]()
+
+    if graph := workspace.graph():
+        summary.figures(graph)
+        TABS.show(graph)

@@ -1,19 +1,7 @@
-from dashboard import controls, page
-from dashboard.hierarchy import inputs, methods_view, paper_view, steps_view, synchronisation_view, tree_view
-from dashboard.hierarchy.settings import HierarchyViewSettings
+from dashboard.frame import page
+from dashboard.views.hierarchy.tabs import TABS
 
-page.start("Hierarchy", "Merge nodes into groups, and see what the smaller graph keeps.")
-
-view, tab = controls.tabs(HierarchyViewSettings)
-with tab:
-    if view == "steps":
-        steps_view.show()
-    elif view == "paper":
-        paper_view.show()
-    else:
-        inputs.on_tree({"tree": tree_view, "methods": methods_view, "synchronisation": synchronisation_view}[view].show)
-
-page.equations(r"""
+EQUATIONS = r"""
 **HCCG** merges the two closest groups again and again. Two nodes are close when they share neighbours, and with average
 linkage two groups are as far apart as their members are on average:
 
@@ -31,4 +19,7 @@ bounded.
 
 $$\dot\theta_p = \omega_p + K \sum_q \tilde w_{pq} \sin(\theta_q - \theta_p) \qquad
 r = \frac{1}{N} \Big| \sum_p |p|\, e^{i\theta_p} \Big|$$
-""")
+"""
+
+with page.frame("Hierarchy", "Merge nodes into groups, and see what the smaller graph keeps.", EQUATIONS):
+    TABS.show()

@@ -1,17 +1,9 @@
 import streamlit as st
 
-from dashboard import page, training_panel
+from dashboard.frame import page
+from dashboard.views.train import panels
 
-page.start("Train", "Choose the settings, run the model, and see what each of them did.")
-graph = page.require_graph()
-
-knobs, outcome = st.columns([2, 3], gap="large")
-with knobs:
-    training_panel.settings(graph)
-with outcome:
-    training_panel.outcome(graph)
-
-page.equations(r"""
+EQUATIONS = r"""
 Training lowers $L = L_G - \eta\, Q$. The contrastive loss draws a node toward a neighbour $u$ and
 away from any node $v$:
 
@@ -23,4 +15,13 @@ $$Q = \frac{1}{2m} \sum_{ij} \Big(w_{ij} - \frac{k_i k_j}{2m}\Big) \sum_c Y_{ic}
 Y_{ic} \propto (1 - h_i \cdot \mu_c)^{-1/(m_f - 1)}$$
 
 True labels take no part in training, stopping or choosing K.
-""")
+"""
+
+with page.frame("Train", "Choose the settings, run the model, and see what each of them did.", EQUATIONS):
+    graph = page.require_graph()
+
+    knobs, outcome = st.columns([2, 3], gap="large")
+    with knobs:
+        panels.settings(graph)
+    with outcome:
+        panels.outcome(graph)

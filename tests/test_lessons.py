@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import engine
-from dashboard.lessons import all_lessons
-from dashboard.links import recipe_of
+from dashboard.frame.lessons import all_lessons
+from dashboard.frame.links import recipe_of
 from engine import explain
 from engine.hierarchy import synchronise
 

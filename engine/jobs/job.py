@@ -1,4 +1,4 @@
-"""A piece of work, a handle on it, and what an executor offers."""
+"""A call says what to compute. An executor takes it, and gives back a job to follow it by."""
 
 import enum
 import inspect
@@ -56,6 +56,8 @@ class Call:
 
 @dataclass(eq=False)
 class Job:
+    """One owner's request for a call: its progress, its outcome, and a way to cancel it."""
+
     owner: str = ""
     state: State = State.WAITING
     step: Step = field(default_factory=lambda: Step(0.0, "Starting"))

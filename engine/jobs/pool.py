@@ -11,7 +11,7 @@ from engine.core.cache import call_key, size_in_bytes
 from engine.core.progress import Step
 from engine.jobs.job import Call, Job, State
 from engine.jobs.process import Process
-from engine.jobs.queueing import FairQueue, Run
+from engine.jobs.queueing import Execution, FairQueue
 
 SHARED_RESULT_BYTES = 128 * 2**20
 
@@ -39,9 +39,9 @@ class WorkerPool:
             Process(threads, memory_share * psutil.virtual_memory().total, polite) for _ in range(capacity)
         ]
         self._last_served = dict.fromkeys(apart, self._processes[-1])
-        self._running: dict[Process, Run] = {}
+        self._running: dict[Process, Execution] = {}
         self._warming: set[Process] = set()
-        self._next: dict[Process, Run] = {}
+        self._next: dict[Process, Execution] = {}
         self._queue, self._lock = FairQueue(), threading.Lock()
         self._results: cachetools.LRUCache = cachetools.LRUCache(SHARED_RESULT_BYTES, getsizeof=size_in_bytes)
 
@@ -49,7 +49,10 @@ class WorkerPool:
         job = Job(owner)
         key = call_key(call.function, *call.args, **call.kwargs) if self._is_shared(call) else None
         with self._lock:
-            twin = next((run for run in self._runs() if key and run.key == key and run.is_wanted), None)
+            twin = next(
+                (execution for execution in self._executions() if key and execution.key == key and execution.is_wanted),
+                None,
+            )
             if key in self._results:
                 job.end(State.DONE, self._results[key])
             elif twin:
@@ -58,11 +61,11 @@ class WorkerPool:
             elif (warming := self._last_served.get(call.function.__module__)) in self._warming:
                 job.report(State.WAITING, Step(0.0, "Loading libraries"))
                 self._warming.remove(warming)
-                self._next[warming] = Run(call, [job], key)
+                self._next[warming] = Execution(call, [job], key)
             elif process := self._idle_process(call):
-                self._start(process, Run(call, [job], key))
+                self._start(process, Execution(call, [job], key))
             else:
-                self._queue.add(Run(call, [job], key), owner)
+                self._queue.add(Execution(call, [job], key), owner)
         return job
 
     def warm_up(self, call: Call, module: str) -> None:
@@ -71,16 +74,16 @@ class WorkerPool:
             if process := self._idle_process(call):
                 self._last_served[module] = process
                 self._warming.add(process)
-                self._start(process, Run(call, [Job()]))
+                self._start(process, Execution(call, [Job()]))
 
     def close(self) -> None:
         with self._lock:
-            for run in self._runs():
-                run.end(State.CANCELLED, None)
+            for execution in self._executions():
+                execution.end(State.CANCELLED, None)
         for process in self._processes:
             process.kill()
 
-    def _runs(self) -> list[Run]:
+    def _executions(self) -> list[Execution]:
         return [*self._running.values(), *self._next.values(), *self._queue.in_order()]
 
     def _idle_process(self, call: Call) -> Process | None:
@@ -88,20 +91,20 @@ class WorkerPool:
         preferred = [self._last_served.get(call.function.__module__), *self._processes]
         return next((process for process in preferred if process and process not in self._running), None)
 
-    def _start(self, process: Process, run: Run) -> None:
-        self._running[process] = run
-        threading.Thread(target=self._serve, args=(process, run), daemon=True).start()
+    def _start(self, process: Process, execution: Execution) -> None:
+        self._running[process] = execution
+        threading.Thread(target=self._serve, args=(process, execution), daemon=True).start()
 
-    def _serve(self, process: Process, run: Run | None) -> None:
-        while run:
-            state, outcome = process.perform(run)
+    def _serve(self, process: Process, execution: Execution | None) -> None:
+        while execution:
+            state, outcome = process.perform(execution)
             with self._lock:
-                self._last_served[run.call.function.__module__] = process
-                if run.key and state is State.DONE:
+                self._last_served[execution.call.function.__module__] = process
+                if execution.key and state is State.DONE:
                     with contextlib.suppress(ValueError):  # too large to keep
-                        self._results[run.key] = outcome
-                run.end(state, outcome)
+                        self._results[execution.key] = outcome
+                execution.end(state, outcome)
                 del self._running[process]
                 self._warming.discard(process)
-                if run := self._next.pop(process, None) or self._queue.take():
-                    self._running[process] = run
+                if execution := self._next.pop(process, None) or self._queue.take():
+                    self._running[process] = execution

@@ -14,7 +14,7 @@ import psutil
 
 from engine.core.progress import Step
 from engine.jobs.job import CRASH, OUT_OF_MEMORY, State
-from engine.jobs.queueing import Run
+from engine.jobs.queueing import Execution
 from engine.jobs.worker import send
 
 SECONDS_TO_STOP = 4.0  # work that reports no progress for this long after a cancel loses its process
@@ -25,21 +25,21 @@ class Process:
     """Started on first use, and again after it has died."""
 
     def __init__(self, threads: int | None, max_bytes: float, polite: bool) -> None:
-        self._threads, self._most_bytes, self._polite = threads, max_bytes, polite
+        self._threads, self._max_bytes, self._polite = threads, max_bytes, polite
         self._child: subprocess.Popen[bytes] | None = None
         self._failure = CRASH
 
-    def perform(self, run: Run) -> tuple[State, Any]:
-        run.report(State.RUNNING, Step(0.0, "Starting"))
+    def perform(self, execution: Execution) -> tuple[State, Any]:
+        execution.report(State.RUNNING, Step(0.0, "Starting"))
         answered, self._failure = threading.Event(), CRASH
-        overseer = threading.Thread(target=self._oversee, args=(run, answered), daemon=True)
+        overseer = threading.Thread(target=self._oversee, args=(execution, answered), daemon=True)
         try:
             if self._child is None or self._child.poll() is not None:
                 self._child = self._spawn()
-            send(cast(IO[bytes], self._child.stdin), run.call)
+            send(cast(IO[bytes], self._child.stdin), execution.call)
             overseer.start()
             while (answer := pickle.load(cast(IO[bytes], self._child.stdout)))[0] is State.RUNNING:
-                run.report(*answer)
+                execution.report(*answer)
         except Exception:  # whatever broke the conversation, this job ends and the next gets a new process
             self.kill()
             answer = State.FAILED, RuntimeError(self._failure)
@@ -53,16 +53,16 @@ class Process:
             self._child.kill()
             self._child.wait()
 
-    def _oversee(self, run: Run, answered: threading.Event) -> None:
+    def _oversee(self, execution: Execution, answered: threading.Event) -> None:
         assert self._child is not None
         deadline = None
         with contextlib.suppress(OSError, psutil.Error):  # the process has died, which `perform` will see
             child = psutil.Process(self._child.pid)
             while not answered.wait(SECONDS_BETWEEN_CHECKS):
-                if deadline is None and not run.is_wanted:
+                if deadline is None and not execution.is_wanted:
                     deadline = time.monotonic() + SECONDS_TO_STOP
                     send(cast(IO[bytes], self._child.stdin), None)
-                if child.memory_info().rss > self._most_bytes:
+                if child.memory_info().rss > self._max_bytes:
                     self._failure = OUT_OF_MEMORY
                     self.kill()
                 elif deadline and time.monotonic() > deadline:

@@ -6,7 +6,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from dashboard.page import PAGES
+from dashboard.frame.page import PAGES
 from tests.browser.driver import serve
 
 

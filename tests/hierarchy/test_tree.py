@@ -101,7 +101,7 @@ def test_the_outline_of_a_long_chain_stays_small():
 
 
 def test_what_the_page_does_with_a_tree_loads_no_numba():
-    script = "import sys, dashboard.hierarchy.tree_view, dashboard.hierarchy.steps_view; print('numba' in sys.modules)"
+    script = "import sys, dashboard.views.hierarchy.tabs; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
 
 

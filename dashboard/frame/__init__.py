@@ -1,0 +1,1 @@
+"""What every page stands on: access, the workspace, links, controls and background work."""

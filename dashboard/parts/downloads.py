@@ -1,0 +1,16 @@
+"""Buttons that save a file."""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard.frame import controls, hosting, work
+from engine.core.result import Result
+from engine.drawing.projection import UmapSettings
+from engine.exports import export
+
+
+def export_button(result: Result, name: str, label: str, **options: Any) -> None:
+    """A button for one of the engine's exports."""
+    make = work.on_demand(export, result, name, None if hosting.CLASSROOM else controls.read(UmapSettings))
+    st.download_button(label, make, name, icon=":material/download:", on_click="ignore", **options)

@@ -1,0 +1,29 @@
+"""The weights before and after refinement."""
+
+import numpy as np
+import streamlit as st
+
+from dashboard.figures import attention
+from dashboard.frame import workspace
+from dashboard.parts import chart
+from engine import explain
+from engine.core.result import Result
+from engine.drawing import palette
+
+MAX_CELLS = 200
+
+
+def show(result: Result) -> None:
+    weight = result.graph.edges.weight
+    before, cell = explain.ordered_matrix(result, weight, MAX_CELLS)
+    after, _ = explain.ordered_matrix(result, weight * result.attention, MAX_CELLS)
+    panels = {"Input weights": before, "After refinement": after}
+    figure = attention.matrices(panels, cell, palette.by_cluster(result), workspace.selection(result.graph))
+    chart.show(figure, "matrix", "The weight matrix before and after refinement")
+    pooled = f" Each cell pools about {len(cell) / len(before):,.0f} nodes a side." * (len(cell) > 1.5 * len(before))
+    inside = result.clusters[result.graph.edges.source] == result.clusters[result.graph.edges.target]
+    shares = [np.average(inside, weights=weights + 1e-300) for weights in (weight, weight * result.attention)]
+    st.caption(
+        f"Nodes are ordered by cluster. "
+        f"The weight inside clusters goes from {shares[0]:.0%} to {shares[1]:.0%}.{pooled}"
+    )

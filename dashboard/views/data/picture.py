@@ -1,0 +1,20 @@
+"""The graph, and how its weights and degrees are spread."""
+
+import numpy as np
+import streamlit as st
+
+from dashboard.figures.distributions import histogram
+from dashboard.parts import chart, networks
+from engine.core.graph import Graph
+
+
+def show(graph: Graph) -> None:
+    picture, spreads = st.columns([2, 1])
+    with picture:
+        networks.network(graph, "data_network")
+    with spreads:
+        chart.show(histogram(graph.edges.weight, "Weight", "Edges"), "weights", "How many edges have each weight")
+        chart.show(histogram(graph.degrees, "Degree", "Nodes"), "degrees", "How many nodes have each degree")
+        if graph.components.max() > 0:
+            sizes = histogram(np.bincount(graph.components), "Component size", "Components")
+            chart.show(sizes, "components", "How many components have each size")

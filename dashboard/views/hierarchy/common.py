@@ -1,0 +1,44 @@
+"""Pieces that more than one view shows."""
+
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+import streamlit as st
+
+from dashboard.frame import controls, work
+from dashboard.views.hierarchy.inputs import set_size
+from engine.hierarchy import Hierarchy
+from engine.hierarchy.exports import FILES, exports
+from engine.hierarchy.settings import ToleranceSettings
+
+ONE_GROUP = "A single group has only the eigenvalue 0, so it has no λ₂ and no R."
+
+
+def at_size(title: str, curves: Callable[..., pd.DataFrame], tree: Hierarchy, size: int) -> pd.DataFrame | None:
+    """The curves' exact points at the slider. A large graph's pictures do not wait for them."""
+    return work.compute(title, curves, tree, [size], patience=0.3) if size > 1 else None
+
+
+def smallest_button(tree: Hierarchy) -> None:
+    """The tolerance's controls, and a button that moves the slider to the smallest size within it."""
+    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
+        controls.widget(ToleranceSettings, "keep", width=95)
+        controls.widget(ToleranceSettings, "percent", width=130, step=1.0)
+        if st.button(
+            "Find the smallest", help="Move the slider to the smallest graph that stays within the tolerance."
+        ):
+            tolerance = controls.read(ToleranceSettings).as_dict()
+            work.start("smallest", "Finding the smallest graph", set_size, Hierarchy.smallest, tree, **tolerance)
+    work.watch("smallest")
+
+
+def legend(colours: Mapping[str, str]) -> None:
+    """One key for a row of charts."""
+    keys = (f':color[●]{{foreground="{colour}"}} {name}'.replace(" ", "&nbsp;") for name, colour in colours.items())
+    st.markdown("&emsp;".join(keys))
+
+
+def downloads(tree: Hierarchy, size: int, curves: pd.DataFrame) -> None:
+    with st.popover("Export", icon=":material/download:"):
+        for name, make in exports(tree, size, curves).items():
+            st.download_button(FILES[name], make, name, on_click="ignore", help=f"Save {name}.", type="tertiary")

@@ -1,0 +1,61 @@
+"""Every method's curves, and the eigenvalues that the chosen one did not aim at."""
+
+import streamlit as st
+
+from dashboard.figures.hierarchy.curves import METHOD_COLOURS, low_spectra, overlay
+from dashboard.frame import controls, work
+from dashboard.parts import chart
+from dashboard.views.hierarchy import common
+from dashboard.views.hierarchy.settings import HierarchyViewSettings
+from engine.hierarchy import Hierarchy, compare
+from engine.hierarchy.settings import COMPARED, MEASURES, ToleranceSettings
+
+LAPLACIAN = r"""
+**The Laplacian.** The original's is $L = D - W$. The coarse graph's weight from group $p$ to group $q$ is
+$\sum_{i \in p,\, j \in q} w_{ij} \,/\, |p|$. Its Laplacian has the eigenvalues of
+$S^{-1/2} P^\top L P\, S^{-1/2}$,
+where $P$ holds the memberships and $S$ the groups' sizes. So merging can only raise $\lambda_2$ and lower
+$\lambda_{\max}$, and $R = \lambda_2 / \lambda_{\max}$ only rises.
+"""
+
+
+def show(tree: Hierarchy, size: int) -> None:
+    curves = work.compute("Comparing the methods", compare, tree)
+    if curves is not None:
+        here = common.at_size("Comparing at this size", compare, tree, size)
+        relative, percent = (
+            controls.value(HierarchyViewSettings, "relative"),
+            controls.value(ToleranceSettings, "percent"),
+        )
+        common.legend({COMPARED[method]: METHOD_COLOURS[method] for method in curves["method"].unique()})
+        for column, (measure, symbol) in zip(st.columns(3), MEASURES.items(), strict=True):
+            with column:
+                figure = overlay(curves, here, measure, relative, size, percent)
+                chart.show(figure, f"compare_{measure}", f"{symbol} against the size, for each method")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            common.smallest_button(tree)
+            controls.widget(HierarchyViewSettings, "relative")
+            common.downloads(tree, size, curves)
+    left, right = st.columns([3, 2])
+    with left:
+        _low_spectrum(tree, size)
+    with right:
+        st.metric(
+            "Connected groups",
+            f"{tree.connected_groups(size):,} of {size:,}",
+            help="Groups whose members are joined by their own edges. The spectral methods do not aim at this.",
+        )
+        st.markdown(LAPLACIAN)
+
+
+def _low_spectrum(tree: Hierarchy, size: int) -> None:
+    if size == 1:
+        st.info(common.ONE_GROUP)
+        return
+    original = work.compute("Computing the original's low spectrum", Hierarchy.low_spectrum, tree, tree.n_nodes)
+    if original is None:
+        return
+    coarse = work.compute("Computing the low spectrum", Hierarchy.low_spectrum, tree, size, patience=0.3)
+    if coarse is not None:
+        figure = low_spectra({"Original": original, f"{size:,} groups": coarse})
+        chart.show(figure, "low_spectrum", "The lowest eigenvalues of the original and the coarse graph")

@@ -1,0 +1,122 @@
+"""The Train page's two halves: the settings, and what a run did with them."""
+
+from typing import Any
+
+import streamlit as st
+
+from dashboard import escape
+from dashboard.figures import clusters, training
+from dashboard.frame import controls, page, runs, work, workspace
+from dashboard.parts import chart, networks, scores
+from engine.ceegcn.settings import PRESETS, CeeGCNSettings
+from engine.clustering.methods import METHODS
+from engine.clustering.settings import RunSettings
+from engine.core.graph import Graph
+from engine.core.result import Result
+from engine.core.scores import CAPTIONS
+from engine.core.settings import specs
+from engine.drawing.palette import by_cluster
+
+IN_FRONT = ("alpha", "eta", "layers", "heads", "epochs", "device")
+
+
+def settings(graph: Graph) -> None:
+    method = controls.value(RunSettings, "method")
+    st.button(
+        "Train" if method in ("ceegcn", "dmon") else "Run",
+        type="primary",
+        icon=":material/play_arrow:",
+        width="stretch",
+        on_click=runs.request,
+        help="It carries on while you look around.",
+    )
+    names = list(specs(METHODS[method].settings))
+    in_front = IN_FRONT if method == "ceegcn" else names
+    fields: list[tuple[Any, str]] = [(RunSettings, "method"), (RunSettings, "k")]
+    fields += [(METHODS[method].settings, name) for name in in_front] + [(RunSettings, "seed")]
+    for first in range(0, len(fields), 2):
+        for column, (declared, name) in zip(st.columns(2), fields[first : first + 2], strict=False):
+            with column:
+                controls.widget(declared, name, disabled=name == "k" and method == "leiden")
+    if method == "ceegcn":
+        with st.expander("More settings"):
+            with st.container(horizontal=True):
+                st.button("Shoal's defaults", on_click=_preset, args=("shoal",), help="Put every setting back.")
+                st.button(
+                    "The paper's method",
+                    on_click=_preset,
+                    args=("paper",),
+                    help="As printed, wherever that is defined.",
+                )
+            runs.keep_control(graph)
+            controls.widgets(CeeGCNSettings, *(name for name in names if name not in (*in_front, "keep")))
+
+
+def outcome(graph: Graph) -> None:
+    work.watch(runs.SLOT, lambda history: chart.show(training.losses(history), "live_losses", "Losses so far"))
+    result = workspace.result()
+    if work.running(runs.SLOT):
+        return
+    if result is None:
+        st.info("Press Train. With K left empty, Shoal chooses it.")
+        networks.coloured_network(graph, None, "train_network", height=380)
+        return
+    page.mark_if_stale(result)
+    st.caption(
+        f"{runs.title(workspace.run_number() or 0)}. {result.seconds:.1f} s on the "
+        f"{'GPU' if result.device == 'cuda' else 'CPU'}."
+    )
+    _effects(result)
+    for note in result.notes:
+        st.caption(escape.markdown(note))
+    if result.history is not None and len(result.history):
+        chart.show(training.losses(result.history), "losses", "Losses by epoch")
+    with st.container(horizontal=True):
+        page.link("Clusters", "Explore the clusters")
+        page.link("Attention", "See the attention")
+    networks.coloured_network(result.graph, by_cluster(result), "train_network", height=380)
+    if result.k_evidence is not None:
+        st.markdown(f"**Why K = {result.k}**", help=scores.EVIDENCE_HELP)
+        chart.show(clusters.evidence_by_k(result.k_evidence), "k_evidence", "Evidence against K")
+
+
+def _preset(name: str) -> None:
+    controls.write(CeeGCNSettings, CeeGCNSettings(**PRESETS[name]).as_dict())
+
+
+def _effects(result: Result) -> None:
+    """What each knob did, and how that changed since the run before on the same graph."""
+    earlier = [run for number, run in workspace.runs().items() if number < (workspace.run_number() or 0)]
+    before = _measures(earlier[-1]) if earlier and earlier[-1].graph.fingerprint == result.graph.fingerprint else {}
+    with st.container(horizontal=True):
+        for caption, (value, form, explanation) in _measures(result).items():
+            change = (
+                f"{value - before[caption][0]:+{form}}" if caption in before and value != before[caption][0] else None
+            )
+            st.metric(caption, f"{value:{form}}", change, delta_color="off", help=explanation)
+
+
+def _measures(result: Result) -> dict[str, tuple[float, str, str]]:
+    measures = {
+        name: (result.scores[key], ".3f", text)
+        for key, (name, text) in CAPTIONS.items()
+        if key in ("ami", "modularity") and key in result.scores
+    }
+    if result.contraction:
+        measures["ε: core spread"] = (
+            result.contraction.core_spread,
+            ".2f",
+            "The mean distance between two cores. A lower ε spreads them out.",
+        )
+        measures["α: zeroed"] = (
+            result.scores["zeroed_attention"],
+            ".0%",
+            "The share of edges that a head of the last layer cuts to exactly zero.",
+        )
+    if result.contraction and result.history is not None and len(result.history):
+        measures["η: modularity"] = (
+            result.history["modularity"].tail(5).mean(),
+            ".3f",
+            "The soft modularity of the subgraph at the end of training, which η rewards.",
+        )
+    return measures
