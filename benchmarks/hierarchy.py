@@ -14,9 +14,10 @@ from scipy.spatial import distance
 
 import engine
 from benchmarks.harness import DATA, best_seconds, in_fresh_process, peak_bytes, print_header, print_row
+from engine import warm_up
 from engine.core import cache
 from engine.core.graph import Graph
-from engine.hierarchy import Hierarchy, compare, warm_up
+from engine.hierarchy import Hierarchy, compare
 from engine.hierarchy.settings import COMPARED
 from engine.hierarchy.tree import curve_sizes
 
@@ -123,7 +124,7 @@ def quality() -> None:
 
 
 if __name__ == "__main__":
-    warm_up()
+    warm_up.hierarchy()
     for part in (trees, curves, scale, quality):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -24,7 +24,7 @@ from engine.ceegcn import attention, heads, model
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.core import cache
 from engine.core.graph import Graph
-from engine.numerics.memory import reusing_memory
+from engine.numerics.memory import allow_tuning, reusing_memory
 
 WIDTH, HEADS, LAYERS, EPOCHS = 32, 8, 3, 50
 
@@ -102,6 +102,7 @@ def one_layer(graph: Graph, kind: str, device: str) -> tuple[float, int]:
     first, used = timed(step, device, 1), peak(device) - before
     if first > 5:
         return first, used
+    allow_tuning()
     with reusing_memory() if kind == "fused" else contextlib.nullcontext():  # each as its users run it
         return timed(step, device, int(np.clip(2 / first, 2, 50))), used
 
@@ -109,11 +110,13 @@ def one_layer(graph: Graph, kind: str, device: str) -> tuple[float, int]:
 def whole_run(graph: Graph, k: int, device: str) -> tuple[float, int, float | None]:
     """Warm, but with nothing reused."""
     warm_up.clustering()
+    allow_tuning()  # as the dashboard and the command do
     results: list[engine.Result] = []
+    settings: dict[str, Any] = {"device": device}
 
     def afresh() -> None:
         cache.clear()
-        results[:] = [engine.cluster(graph, k, device=device)]
+        results[:] = [engine.cluster(graph, k, **settings)]
 
     first = timed(afresh, device, 1)
     return min(first, timed(afresh, device, 2)) if first < 10 else first, peak(device), results[0].scores.get("ami")

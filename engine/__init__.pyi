@@ -1,9 +1,13 @@
+from . import hierarchy as hierarchy
+from . import jobs as jobs
+from . import sources as sources
 from .clustering import cluster as cluster
 from .clustering import contract as contract
 from .core.errors import InputError as InputError
 from .core.graph import Graph as Graph
 from .core.interpret.question import Question as Question
 from .core.result import Result as Result
+from .estimator import CeeGCN as CeeGCN
 from .evidence.experiments import attention_on_noise as attention_on_noise
 from .evidence.experiments import experiment as experiment
 from .evidence.shuffle import shuffle_test as shuffle_test
@@ -25,3 +29,5 @@ from .sources import build_vessel_graph as build_vessel_graph
 from .sources import example_graph as example_graph
 from .sources import from_recipe as from_recipe
 from .sources import read_graph as read_graph
+
+__version__: str

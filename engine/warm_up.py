@@ -2,22 +2,25 @@
 
 import numpy as np
 
-import engine
+from engine.clustering import cluster
 from engine.core.graph import Graph
+from engine.drawing import projection
+from engine.hierarchy import coarsen
 
 
 def clustering() -> None:
     """Also loads the libraries, which a worker then keeps."""
     ring = np.eye(12, k=1) + np.eye(12, k=2)
-    engine.cluster(Graph.from_scipy(ring, labels=np.arange(12) // 6), k=2, epochs=1)
+    cluster(Graph.from_scipy(ring, labels=np.arange(12) // 6), k=2, epochs=1)
+
+
+def hierarchy() -> None:
+    coarsen(np.eye(4, k=1)).spectrum()
 
 
 def everything() -> None:
-    from engine import hierarchy
-    from engine.drawing import projection
-
     clustering()
-    hierarchy.warm_up()
+    hierarchy()
     projection.umap(np.random.default_rng(0).random((60, 4), dtype=np.float32), projection.UmapSettings())
 
 

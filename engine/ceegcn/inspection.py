@@ -1,5 +1,7 @@
 """Looking inside a trained model. Attention by layer and head is not stored, but recomputed on demand."""
 
+import threading
+
 import cachetools
 import numpy as np
 import pandas as pd
@@ -10,15 +12,18 @@ from torch.nn.utils import vector_to_parameters
 from engine.ceegcn.inference import Inference
 from engine.ceegcn.model import AttentionNetwork
 from engine.ceegcn.settings import CeeGCNSettings
+from engine.core.cache import fingerprint
 from engine.core.errors import InputError
 from engine.core.graph import entry_rows
 from engine.core.result import Result
 from engine.core.settings import specs
+from engine.numerics.device import using
 from engine.numerics.weights import with_values
 
 NODES_PER_SKIP = 30_000  # each frame of a replay is a pass over the whole graph, so a large one gets fewer
 
 
+@using("cpu")
 def neighbour_rows(
     result: Result, nodes: np.ndarray, layer: int | None, head: int | None, alpha: float | None
 ) -> pd.DataFrame:
@@ -53,6 +58,7 @@ def neighbour_rows(
     return pd.concat(tables, ignore_index=True)
 
 
+@using("cpu")
 def edge_attention(result: Result) -> tuple[np.ndarray, np.ndarray]:
     """For each edge, the attention that its source pays its target, and that its target pays its source."""
     inference = _inference(result)
@@ -60,6 +66,7 @@ def edge_attention(result: Result) -> tuple[np.ndarray, np.ndarray]:
     return attention.numpy()[upper], attention[inference.hoods.reverse].numpy()[upper]
 
 
+@using("cpu")
 def embeddings_by_epoch(result: Result, nodes: np.ndarray) -> dict[int, np.ndarray]:
     inference, frames = _inference.__wrapped__(result), {}  # a copy of its own, as its parameters change
     model = result.model or {}
@@ -71,7 +78,7 @@ def embeddings_by_epoch(result: Result, nodes: np.ndarray) -> dict[int, np.ndarr
     return frames | {result.settings["epochs"]: result.embedding[nodes]}
 
 
-@cachetools.cached(cachetools.LRUCache(1), key=lambda result: result.fingerprint)
+@cachetools.cached(cachetools.LRUCache(1), key=lambda result: fingerprint(result, result.model), lock=threading.Lock())
 def _inference(result: Result) -> Inference:
     if result.model is None:
         raise InputError("Only CeeGCN has attention.")

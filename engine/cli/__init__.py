@@ -7,6 +7,7 @@ import sys
 from typing import NoReturn
 
 from engine.core.errors import InputError
+from engine.numerics.memory import allow_tuning
 
 COMMANDS = {
     "app": "open the dashboard",
@@ -23,7 +24,9 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: list[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:  # run as the command, in a process of its own
+        argv = sys.argv[1:]
+        allow_tuning()
     parser = _Parser(prog="shoal", description="Explore how weighted graphs cluster.")
     commands = parser.add_subparsers(required=True, metavar="command")
     for name, summary in COMMANDS.items():

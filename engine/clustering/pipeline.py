@@ -2,17 +2,19 @@
 
 import time
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from engine.ceegcn.settings import ContractionSettings
 from engine.clustering.methods import METHODS
-from engine.clustering.settings import RunSettings, method_settings
-from engine.core.graph import Graph, numbered_by_size
+from engine.clustering.settings import METHOD_SETTINGS, RunSettings, method_settings
+from engine.core import options
+from engine.core.graph import Graph, as_graph, numbered_by_size
 from engine.core.problem import Contraction, Found, Problem
 from engine.core.progress import Progress, Step, portion, silent
+from engine.core.public import takes_settings
 from engine.core.result import ISOLATED, Result
 from engine.core.scores import score
 
@@ -22,19 +24,50 @@ WEAK_EVIDENCE = (
 )
 
 
+@takes_settings(**METHOD_SETTINGS)
 def cluster(
-    graph: Graph,
+    graph: Any,
     k: int | None = None,
     method: str = "ceegcn",
     seed: int = 0,
     *,
     preset: str | None = None,
     progress: Progress = silent,
-    **settings: Any,
+    **settings: "Unpack[options.Cluster]",
 ) -> Result:
-    """Cluster `graph`. With `k=None`, K is chosen. `settings` are the method's, over those of CeeGCN's `preset`."""
+    """Divide a graph's nodes into clusters.
+
+    Parameters
+    ----------
+    graph : Graph, networkx or igraph graph, square matrix, pandas edge list or PyG data
+        The graph.
+    k : int, optional
+        How many clusters to find. By default it is chosen from the graph.
+    method : str
+        "ceegcn", or a peer such as "leiden" or "spectral".
+    seed : int
+        On one device, the same seed gives the same clusters.
+    preset : str, optional
+        Starting values for the settings, such as "paper" for CeeGCN as its paper describes it.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        The method's own. Those of other methods are checked and passed over.
+
+    Returns
+    -------
+    Result
+        The clusters, their scores, and tables of the nodes and edges.
+
+    Examples
+    --------
+    >>> result = engine.cluster(engine.example_graph("karate"), k=2, epochs=5)
+    >>> result.k, len(result.nodes), result.scores["modularity"] > 0.3
+    (2, 34, True)
+    """
+    graph = as_graph(graph)
     run = RunSettings(method, k, seed)
-    own = method_settings(run.method, preset, settings)
+    own = method_settings(run.method, preset, dict(settings))
     progress(Step(0, "Loading libraries"))
     chosen = METHODS[run.method]
     started = time.perf_counter()
@@ -61,15 +94,46 @@ def cluster(
     )
 
 
+@takes_settings(ContractionSettings)
 def contract(
-    graph: Graph, k: int | None = None, seed: int = 0, *, progress: Progress = silent, **settings: Any
+    graph: Any,
+    k: int | None = None,
+    seed: int = 0,
+    *,
+    progress: Progress = silent,
+    **settings: "Unpack[options.Contract]",
 ) -> Contraction:
-    """The cores and the subgraph that CeeGCN would train on. `settings` are `ContractionSettings`."""
+    """Find the cores and the subgraph that CeeGCN would train on.
+
+    Parameters
+    ----------
+    graph : Graph, networkx or igraph graph, square matrix, pandas edge list or PyG data
+        The graph.
+    k : int, optional
+        How many clusters are sought. By default it is chosen from the graph.
+    seed : int
+        The same seed gives the same subgraph.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        Those of the contraction.
+
+    Returns
+    -------
+    Contraction
+        `cores` as positions in the graph, each node's `importance`, and `kept`, which is true in the subgraph.
+
+    Examples
+    --------
+    >>> contraction = engine.contract(engine.example_graph("karate"), k=2, cores=4)
+    >>> len(contraction.cores), contraction.kept.shape
+    (4, (34,))
+    """
     from engine.ceegcn import contraction
     from engine.numerics.device import using
 
     own = ContractionSettings.of(**settings)
-    problem, _ = _problem_with_k(graph, RunSettings(k=k, seed=seed), own.device, portion(progress, 0, 0.5))
+    problem, _ = _problem_with_k(as_graph(graph), RunSettings(k=k, seed=seed), own.device, portion(progress, 0, 0.5))
     with using(own.device) as device:
         return contraction.contract(problem, own, device, portion(progress, 0.5, 1))
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.clustering.methods import DEFAULT_METHOD, METHODS
-from engine.core.errors import InputError
 from engine.core.settings import Settings, refuse_unknown, seed_setting, setting, specs
 
 PRESET_NAMES = list(dict.fromkeys(name for method in METHODS.values() for name in method.presets))
@@ -24,6 +23,19 @@ class RunSettings(Settings, link="run"):
     seed: int = seed_setting()
 
 
+@dataclass(frozen=True)
+class PresetSettings(Settings):
+    preset: str | None = setting(
+        None,
+        "Preset",
+        "Starting values for the method's settings, which those that are given override.",
+        choices={name: name.capitalize() for name in PRESET_NAMES},
+    )
+
+
+METHOD_SETTINGS = {name: method.settings for name, method in METHODS.items()}
+
+
 def method_settings(method: str, preset: str | None, given: dict[str, Any]) -> Any:
     """The method's own settings. Those of other methods are checked and passed over, so one set can serve them all."""
     own = specs(METHODS[method].settings)
@@ -31,7 +43,6 @@ def method_settings(method: str, preset: str | None, given: dict[str, Any]) -> A
     refuse_unknown(given, others)
     for name in given.keys() - own.keys():
         others[name].checked(given[name])
-    if preset is not None and preset not in PRESET_NAMES:
-        raise InputError(f"preset must be one of {', '.join(PRESET_NAMES)}, not {preset!r}.")
+    preset = PresetSettings(preset).preset
     values = {**METHODS[method].presets.get(preset or "", {}), **given}
     return METHODS[method].settings(**{name: value for name, value in values.items() if name in own})

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.cache import fingerprint
+from engine.core.display import summary_html
 from engine.core.graph import Graph
 from engine.core.problem import Found
 
@@ -16,7 +17,31 @@ ISOLATED = -1
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Result(Found):
-    """Clusters 0 to K − 1 are numbered by size. Small pieces follow, one number each, and isolated nodes are −1."""
+    """A finished clustering, as `cluster` and `load_run` return it. Arrays are in the order of `graph.ids`.
+
+    Attributes
+    ----------
+    clusters : ndarray of shape (nodes,)
+        0 to K − 1, numbered by size. Small pieces follow, one number each, and isolated nodes are −1.
+    k : int
+        How many clusters were found, without the small pieces.
+    nodes, edges : DataFrame
+        Each node's cluster and confidence; each edge's weight, attention and noise score.
+    scores : dict
+        Modularity and, where the graph has labels, ami, nmi, ari, acc and f1.
+    memberships, embedding : ndarray or None
+        One row a node, where the method has them.
+    settings : dict
+        `engine.cluster(result.graph, **result.settings)` repeats the run.
+    notes : tuple of str
+        What a reader should know, such as how many small pieces there are.
+
+    Examples
+    --------
+    >>> result = engine.cluster(engine.example_graph("karate"), k=2, method="spectral")
+    >>> list(result.nodes)[:3]
+    ['node', 'cluster', 'confidence']
+    """
 
     graph: Graph
     settings: dict[str, Any]  # `engine.cluster(graph, **settings)` repeats the run
@@ -82,6 +107,28 @@ class Result(Found):
         }
         return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
 
+    def to_networkx(self) -> Any:
+        """The graph with this run's findings on its nodes and edges.
+
+        Returns
+        -------
+        networkx.Graph
+            Nodes are the graph's ids, as text. They gain cluster, cluster_name and confidence, and edges gain the
+            columns of `edges` that the method fills.
+
+        Examples
+        --------
+        >>> network = engine.cluster(engine.example_graph("karate"), k=2, method="spectral").to_networkx()
+        >>> {cluster for _, cluster in network.nodes(data="cluster")}
+        {0, 1}
+        """
+        network = self.graph.to_networkx()
+        nodes = self.nodes.set_index("node")[["cluster", "cluster_name", "confidence"]]
+        network.add_nodes_from(nodes.to_dict("index").items())
+        edges = self.edges.dropna(axis="columns", how="all").set_index(["source", "target"])
+        network.add_edges_from((*ends, values) for ends, values in edges.to_dict("index").items())
+        return network
+
     @cached_property
     def fingerprint(self) -> str:
         return fingerprint(
@@ -93,4 +140,22 @@ class Result(Found):
         return {name: value for name, value in vars(self).items() if name not in ("nodes", "edges")}
 
     def __repr__(self) -> str:
-        return f"Result({self.method}, {self.k} clusters of {self.graph!r})"
+        scores = "".join(f", {name} {value}" for name, value in self._headline_scores().items())
+        return f"Result({self.method}, {self.k} clusters of {self.graph!r}{scores})"
+
+    def _repr_html_(self) -> str:
+        graph, sizes = self.graph, np.bincount(self.clusters[self.is_main])
+        by_strength = np.argsort(-graph.strengths, kind="stable")
+        ranked = pd.Series(graph.display_names[by_strength]).groupby(self.clusters[by_strength])
+        table = pd.DataFrame(
+            {
+                "cluster": [self.name_of(number) for number in range(self.k)],
+                "nodes": sizes,
+                "strongest members": [", ".join(map(str, ranked.get_group(number)[:3])) for number in range(self.k)],
+            }
+        )
+        facts = {"method": self.method, "nodes": f"{graph.n_nodes:,}", "edges": f"{graph.n_edges:,}"}
+        return summary_html(f"{self.k} clusters of {graph.title}", facts | self._headline_scores(), table, self.notes)
+
+    def _headline_scores(self) -> dict[str, str]:
+        return {name: f"{self.scores[name]:.3f}" for name in ("modularity", "ami") if name in self.scores}

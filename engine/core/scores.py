@@ -4,7 +4,8 @@ import itertools
 
 import numpy as np
 import pandas as pd
-from scipy import optimize, sparse
+from scipy import sparse, special
+from scipy.sparse import csgraph
 
 from engine.core.graph import Graph, entry_rows
 
@@ -40,7 +41,7 @@ def label_scores(labels: np.ndarray, clusters: np.ndarray) -> dict[str, float]:
     acc, f1 = _matched_scores(counts)
     one_cluster_acc, one_cluster_f1 = _matched_scores(sparse.csr_array(counts.sum(axis=1)[:, None]))
     return {
-        "ami": float(metrics.adjusted_mutual_info_score(labels, clusters)),
+        "ami": _adjusted_mutual_information(counts),
         "nmi": float(metrics.normalized_mutual_info_score(labels, clusters)),
         "ari": float(metrics.adjusted_rand_score(labels, clusters)),
         "acc": acc,
@@ -79,7 +80,51 @@ def mistakes(graph: Graph, clusters: np.ndarray) -> np.ndarray:
 
 
 def _matching(counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    return optimize.linear_sum_assignment(counts.toarray(), maximize=True)
+    """The pairs of a row and a column with the largest total count: as many as the shorter side has."""
+    n_rows, n_columns = counts.shape
+    if n_rows > n_columns:
+        columns, rows = _matching(counts.T.tocsr())
+        return rows, columns
+    # The sparse solver must match every row, so each gets a column of its own that stands for sharing nothing. It
+    # takes no zero weights, and adding 1 to all changes every matching's total alike.
+    raised = counts.astype(float)
+    raised.data += 1
+    choices = sparse.hstack([raised, sparse.eye_array(n_rows)], format="csr")
+    rows, columns = csgraph.min_weight_full_bipartite_matching(choices, maximize=True)
+    unmatched = columns >= n_columns
+    columns[unmatched] = np.setdiff1d(np.arange(n_columns), columns)[: unmatched.sum()]
+    return rows, columns
+
+
+def _adjusted_mutual_information(counts: sparse.csr_array) -> float:
+    """scikit-learn's AMI. Its own sums over every pair of groups, which takes minutes for thousands a side."""
+    row_sizes, column_sizes, total = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
+    first, second, joint = (special.entr(sizes / total).sum() for sizes in (row_sizes, column_sizes, counts.data))
+    expected = _expected_mutual_information(row_sizes, column_sizes)
+    room = (first + second) / 2 - expected
+    if counts.nnz == len(row_sizes) == len(column_sizes):  # the same groups; with one a side or one a node, 0 / 0
+        return 1.0
+    return float((first + second - joint - expected) / room)
+
+
+def _expected_mutual_information(row_sizes: np.ndarray, column_sizes: np.ndarray) -> float:
+    """Between random groupings with these sizes (Vinh, Epps and Bailey 2010). Groups of equal size share one term."""
+    total = row_sizes.sum()
+    log_factorial = special.gammaln(np.arange(total + 1) + 1)
+
+    def log_choose(n: np.ndarray | int, k: np.ndarray | int) -> np.ndarray:
+        return log_factorial[n] - log_factorial[k] - log_factorial[n - k]
+
+    sizes, repeats = np.unique(column_sizes, return_counts=True)
+    expected = 0.0
+    for a, times in zip(*np.unique(row_sizes, return_counts=True), strict=True):
+        overlaps = [np.arange(max(1, a + size - total), min(a, size) + 1) for size in sizes]
+        lengths = [len(possible) for possible in overlaps]
+        shared, b = np.concatenate(overlaps), np.repeat(sizes, lengths)
+        chance = np.exp(log_choose(a, shared) + log_choose(total - a, b - shared) - log_choose(total, b))
+        information = shared / total * np.log(shared / a * total / b)
+        expected += times * (np.repeat(repeats, lengths) * chance) @ information
+    return expected
 
 
 def _matched_scores(counts: sparse.csr_array) -> tuple[float, float]:

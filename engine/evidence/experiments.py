@@ -1,14 +1,15 @@
 """The CeeGCN paper's experiments, on any graph."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
 
+from engine.core import options
 from engine.core.errors import InputError
-from engine.core.graph import Graph
+from engine.core.graph import as_graph
 from engine.core.progress import Progress, silent
-from engine.evidence.trials import Comparison, compare, run_trial
+from engine.evidence.trials import Comparison, compare, run_trial, takes_cluster_settings
 
 
 class Experiment(NamedTuple):
@@ -52,18 +53,74 @@ EXPERIMENTS = {
 DEGREE_GROUPS = {"1 to 25": 25, "26 to 50": 50, "51 to 100": 100, "Over 100": np.inf}
 
 
-def experiment(graph: Graph, name: str, seeds: int = 3, progress: Progress = silent, **settings: Any) -> Comparison:
+@takes_cluster_settings
+def experiment(
+    graph: Any, name: str, seeds: int = 3, progress: Progress = silent, **settings: "Unpack[options.Trial]"
+) -> Comparison:
+    """Run one of the CeeGCN paper's experiments on any graph.
+
+    Parameters
+    ----------
+    graph : Graph, networkx or igraph graph, square matrix, pandas edge list or PyG data
+        The graph.
+    name : str
+        "ablations", "self_loops" or "noise".
+    seeds : int
+        How many times to run each variant.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        Those of `cluster`, which each variant changes. The method is always the experiment's.
+
+    Returns
+    -------
+    Comparison
+        As from `compare`, with a contender for each variant.
+
+    Examples
+    --------
+    >>> rules = engine.experiment(engine.example_graph("karate"), "self_loops", seeds=1, k=2, epochs=2)
+    >>> list(rules.runs["name"])
+    ['Largest', 'Mean', 'Smallest']
+    """
     if name not in EXPERIMENTS:
         raise InputError(f"The experiment must be one of {', '.join(EXPERIMENTS)}, not {name!r}.")
-    variants = {title: settings | {"method": "ceegcn"} | change for title, change in EXPERIMENTS[name].variants.items()}
+    variants = {
+        title: {**settings, "method": "ceegcn", **change} for title, change in EXPERIMENTS[name].variants.items()
+    }
     return compare(graph, variants, seeds, progress)
 
 
-def attention_on_noise(graph: Graph, noise: float = 0.1, progress: Progress = silent, **settings: Any) -> pd.DataFrame:
-    """The paper's Table 5: the mean attention that nodes of each degree pay to their clean and their noisy edges."""
+@takes_cluster_settings
+def attention_on_noise(
+    graph: Any, noise: float = 0.1, progress: Progress = silent, **settings: "Unpack[options.Trial]"
+) -> pd.DataFrame:
+    """Add random edges, train CeeGCN, and see how much attention they get: the paper's Table 5.
+
+    Parameters
+    ----------
+    graph : Graph, networkx or igraph graph, square matrix, pandas edge list or PyG data
+        The graph.
+    noise : float
+        How many edges to add, as a share of those there are.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        Those of `cluster`. The method is always CeeGCN.
+
+    Returns
+    -------
+    DataFrame
+        For nodes of each degree, the mean attention that they pay to a clean and to a noisy edge.
+
+    Examples
+    --------
+    >>> list(engine.attention_on_noise(engine.example_graph("karate"), noise=0.2, k=2, epochs=2))
+    ['neighbours', 'clean', 'noisy']
+    """
     from engine.ceegcn.inspection import edge_attention
 
-    result = run_trial(graph, settings | {"method": "ceegcn", "noise": noise}, progress)
+    result = run_trial(as_graph(graph), {**settings, "method": "ceegcn", "noise": noise}, progress)
     noisy = result.graph
     if noisy.planted_noise is None or not noisy.planted_noise.any():
         raise InputError("No noise edge could be added to this graph.")

@@ -40,6 +40,27 @@ class ShuffleTest:
 
 
 def shuffle_test(result: Result, progress: Progress = silent) -> ShuffleTest:
+    """Test whether a result's clusters beat those that its method finds in shuffles of the graph.
+
+    Parameters
+    ----------
+    result : Result
+        A run of `cluster`. It is repeated on each shuffle, in which every node keeps its degree.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+
+    Returns
+    -------
+    ShuffleTest
+        The `observed` and `shuffled` modularities, `is_better`, and a `verdict` in words.
+
+    Examples
+    --------
+    >>> result = engine.cluster(engine.example_graph("planted", nodes=200, mixing=0.1), method="leiden")
+    >>> engine.shuffle_test(result).is_better
+    True
+    """
+
     def quality(run: Result) -> float:
         return modularity(rescaled(run.graph.adjacency, "balanced"), run.clusters)
 

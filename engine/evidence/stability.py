@@ -2,17 +2,18 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from engine.clustering import cluster
+from engine.core import options
 from engine.core.errors import InputError
-from engine.core.graph import Graph, numbered_by_size
+from engine.core.graph import as_graph, numbered_by_size
 from engine.core.progress import Progress, silent
 from engine.core.scores import renumbered, score
-from engine.evidence.trials import RepeatSettings, one_of
+from engine.evidence.trials import RepeatSettings, one_of, takes_cluster_settings
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,39 @@ class Stability:
     scores: dict[str, float]  # of the consensus
 
 
-def stability(graph: Graph, seeds: int = 5, seed: int = 0, progress: Progress = silent, **settings: Any) -> Stability:
-    """Cluster with several seeds, match every run to the most typical one, and let them vote on each node."""
+@takes_cluster_settings
+def stability(
+    graph: Any, seeds: int = 5, seed: int = 0, progress: Progress = silent, **settings: "Unpack[options.Stability]"
+) -> Stability:
+    """Cluster with several seeds, match every run to the most typical one, and let them vote on each node.
+
+    Parameters
+    ----------
+    graph : Graph, networkx or igraph graph, square matrix, pandas edge list or PyG data
+        The graph.
+    seeds : int
+        How many runs, at least 2.
+    seed : int
+        The first run's seed.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        Those of `cluster`.
+
+    Returns
+    -------
+    Stability
+        `agreement` is the mean ARI between two seeds. `nodes` has the consensus, and `scores` its scores.
+
+    Examples
+    --------
+    >>> stable = engine.stability(engine.example_graph("karate"), seeds=3, method="leiden")
+    >>> list(stable.nodes)
+    ['node', 'cluster', 'agreement']
+    """
     from sklearn.metrics import adjusted_rand_score
 
+    graph = as_graph(graph)
     if RepeatSettings(seeds).seeds < 2:
         raise InputError("Stability needs at least 2 seeds.")
     runs = []

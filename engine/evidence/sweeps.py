@@ -2,22 +2,23 @@
 
 import contextlib
 import json
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 
+from engine.core import options
 from engine.core.cache import fingerprint
 from engine.core.errors import InputError
-from engine.core.graph import Graph
+from engine.core.graph import Graph, as_graph
 from engine.core.progress import Progress, Step, silent
 from engine.evidence.grid import trials
-from engine.evidence.trials import measures, run_trial
+from engine.evidence.trials import measures, run_trial, takes_cluster_settings
 from engine.jobs import Call, Executor, Job, State, WorkerPool
 from engine.jobs.job import Cancelled
+from engine.numerics.threads import thread_count
 
 CORES_PER_WORKER = 4  # a run uses several cores well, and fewer workers share more stages
 
@@ -49,8 +50,9 @@ class Sweep:
         return runs
 
 
+@takes_cluster_settings
 def sweep(
-    graph: Graph,
+    graph: Any,
     grid: Mapping[str, Iterable[Any]],
     seeds: int = 3,
     *,
@@ -59,12 +61,43 @@ def sweep(
     owner: str = "",
     journal: str | Path | None = None,
     progress: Progress = silent,
-    **settings: Any,
+    **settings: "Unpack[options.Trial]",
 ) -> Sweep:
-    """Cluster `graph` at every point of `grid`, such as {"alpha": [1.2, 1.5]}, over the other `settings`.
+    """Cluster a graph at every point of a grid of settings.
 
-    Each finished run is added to the file `journal`, and runs found there are not done again.
+    Parameters
+    ----------
+    graph : Graph, networkx or igraph graph, square matrix, pandas edge list or PyG data
+        The graph.
+    grid : dict
+        The values to try for each setting, such as {"alpha": [1.2, 1.5]}. "noise" adds random edges first.
+    seeds : int
+        How many times to run each point.
+    executor : Executor, optional
+        Where to run, such as a `DaskCluster`. By default, in worker processes on this machine.
+    at_once : int, optional
+        How many runs may be under way. By default, as many as the executor can run.
+    owner : str
+        Whose runs these are, where an executor takes turns among several people.
+    journal : path, optional
+        A file that each finished run is added to. Runs found there are not done again.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        Those of `cluster`, for every run.
+
+    Returns
+    -------
+    Sweep
+        `runs` has a row a run, and `recommended` the values with the best evidence, which needs no labels.
+
+    Examples
+    --------
+    >>> swept = engine.sweep(engine.example_graph("karate"), {"k": [2, 3]}, seeds=1, method="hccg")
+    >>> list(swept.runs["k"])
+    [2, 3]
     """
+    graph = as_graph(graph)
     planned = trials(grid, seeds, settings)
     keys = [fingerprint(graph, sorted(trial.items())) for trial in planned]
     known = _read_journal(Path(journal)) if journal else {}
@@ -99,7 +132,7 @@ def sweep(
 
 
 def local_workers(count: int | None = None) -> WorkerPool:
-    cores = os.cpu_count() or 1
+    cores = thread_count()
     count = count or max(1, cores // CORES_PER_WORKER)
     return WorkerPool(count, threads=max(1, cores // count))
 

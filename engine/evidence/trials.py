@@ -1,19 +1,24 @@
 """A trial is one run described by plain values: the settings of `engine.cluster`, and `noise` to add first."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
 from engine.clustering import cluster
+from engine.clustering.settings import METHOD_SETTINGS, PresetSettings, RunSettings
+from engine.core import options
 from engine.core.errors import InputError
-from engine.core.graph import Graph
+from engine.core.graph import Graph, as_graph
 from engine.core.progress import Progress, Step, silent
+from engine.core.public import takes_settings
 from engine.core.result import Result
 from engine.core.scores import modularity
 from engine.core.settings import Settings, setting
+
+takes_cluster_settings = takes_settings(RunSettings, PresetSettings, **METHOD_SETTINGS)
 
 
 @dataclass(frozen=True)
@@ -72,16 +77,50 @@ def one_of(progress: Progress, done: int, total: int, message: str) -> Progress:
     return lambda step: progress(Step((done + step.fraction) / total, message))
 
 
+@takes_cluster_settings
 def compare(
-    graph: Graph, contenders: Mapping[str, Mapping[str, Any]], seeds: int = 3, progress: Progress = silent
+    graph: Any,
+    contenders: Iterable[str] | Mapping[str, Mapping[str, Any]],
+    seeds: int = 3,
+    progress: Progress = silent,
+    **settings: "Unpack[options.Trial]",
 ) -> Comparison:
-    """Run each named trial on `graph` with `seeds` seeds, counting from its own."""
-    seeds = RepeatSettings(seeds).seeds
+    """Score several methods, or several settings of one, on the same graph.
+
+    Parameters
+    ----------
+    graph : Graph, networkx or igraph graph, square matrix, pandas edge list or PyG data
+        The graph.
+    contenders : list of str, or dict
+        The names of methods, or for each name of your own the settings of `cluster`.
+    seeds : int
+        How many times to run each contender, with seeds counting up from its own.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        Those of `cluster`, for every contender that does not set them itself.
+
+    Returns
+    -------
+    Comparison
+        `runs` has a row a run, `summary` the means and deviations, and `verdict` a sentence on who leads.
+
+    Examples
+    --------
+    >>> comparison = engine.compare(engine.example_graph("karate"), ["leiden", "spectral"], seeds=2, k=2)
+    >>> list(comparison.summary.index)
+    ['leiden', 'spectral']
+    """
+    graph, seeds = as_graph(graph), RepeatSettings(seeds).seeds
+    if not isinstance(contenders, Mapping):
+        names = [contenders] if isinstance(contenders, str) else contenders
+        contenders = {RunSettings(method=name).method: {"method": name} for name in names}
     if not contenders:
         raise InputError("Choose at least one contender.")
     rows: list[dict[str, Any]] = []
     clusters: dict[str, np.ndarray] = {}
-    for name, trial in contenders.items():
+    for name, own in contenders.items():
+        trial: dict[str, Any] = {**settings, **own}
         for seed in range(trial.get("seed", 0), trial.get("seed", 0) + seeds):
             watch = one_of(progress, len(rows), seeds * len(contenders), f"{name}, seed {seed}")
             result = run_trial(graph, {**trial, "seed": seed}, watch)

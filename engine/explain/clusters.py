@@ -21,7 +21,25 @@ def ties(result: Result) -> np.ndarray:
 
 
 def profiles(result: Result) -> pd.DataFrame:
-    """One row a cluster. Conductance is its outer weight over its strength, or over the rest's if that is less."""
+    """Measure each cluster's size and how well it is set apart.
+
+    Parameters
+    ----------
+    result : Result
+        A run of any method.
+
+    Returns
+    -------
+    DataFrame
+        A row a cluster: cluster, name, size, inner_weight, outer_weight and conductance, which is its outer weight
+        over its strength, or over the rest's if that is less.
+
+    Examples
+    --------
+    >>> result = engine.cluster(engine.example_graph("karate"), k=2, method="spectral")
+    >>> int(engine.profiles(result)["size"].sum())
+    34
+    """
     between = ties(result)
     inner, outer = between.diagonal(), between.sum(1) - between.diagonal()
     volume = 2 * inner + outer

@@ -19,7 +19,28 @@ def comparable(adjacency: sparse.csr_array) -> list[str]:
 
 
 def compare(tree: Hierarchy, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
-    """`Hierarchy.curves` with a `method` column, for each comparable method under the tree's other settings."""
+    """Measure what every coarsening method keeps of one graph's spectrum.
+
+    Parameters
+    ----------
+    tree : Hierarchy
+        From `coarsen`. The other methods take its graph and its other settings.
+    sizes : list of int, optional
+        By default, about 20 sizes from 2 to all.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+
+    Returns
+    -------
+    DataFrame
+        `Hierarchy.curves` with a `method` column, for each method that can take a graph of this size.
+
+    Examples
+    --------
+    >>> tree = engine.coarsen(engine.example_graph("karate"))
+    >>> list(engine.hierarchy.compare(tree, [10])["method"])
+    ['hccg', 'spectral', 'random', 'kmeans']
+    """
     wanted = list(curve_sizes(tree.n_nodes) if sizes is None else sizes)
     methods, tables = comparable(tree.adjacency), {}
     for done, method in enumerate(methods):

@@ -7,14 +7,16 @@ The original graph is the case of groups of one.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
+from engine.core import options
 from engine.core.cache import stage
 from engine.core.errors import InputError
 from engine.core.progress import Progress, Step, portion, silent
+from engine.core.public import takes_settings
 from engine.hierarchy.coarse import CoarseGraph, group_means
 from engine.hierarchy.settings import KuramotoSettings
 from engine.hierarchy.tree import Hierarchy
@@ -43,8 +45,34 @@ class Synchronisation:
         return pd.DataFrame({"time": self.times, "original": self.original.order, "coarse": self.coarse.order})
 
 
-def synchronise(tree: Hierarchy, size: int, progress: Progress = silent, **settings: Any) -> Synchronisation:
-    """Simulate both graphs. A group takes its members' mean frequency and phase. `settings` are `KuramotoSettings`."""
+@takes_settings(KuramotoSettings)
+def synchronise(
+    tree: Hierarchy, size: int, progress: Progress = silent, **settings: "Unpack[options.Synchronise]"
+) -> Synchronisation:
+    """Simulate Kuramoto oscillators on a graph and on its coarse graph.
+
+    Parameters
+    ----------
+    tree : Hierarchy
+        From `coarsen`.
+    size : int
+        How many groups the coarse graph has. Each takes its members' mean frequency and phase.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        Those of the oscillators.
+
+    Returns
+    -------
+    Synchronisation
+        Its `order` is a table of the order parameter r over time, on the original and on the coarse graph.
+
+    Examples
+    --------
+    >>> tree = engine.coarsen(engine.example_graph("karate"))
+    >>> list(engine.hierarchy.synchronise(tree, 10, coupling=2).order)
+    ['time', 'original', 'coarse']
+    """
     from engine.hierarchy.spectrum import slowest_mode
 
     chosen = KuramotoSettings.of(**settings)

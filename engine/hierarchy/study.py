@@ -3,33 +3,60 @@
 import functools
 import itertools
 from collections.abc import Callable
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-import engine
+from engine.core import options
 from engine.core.graph import Graph
 from engine.core.progress import Progress, Step, silent
-from engine.hierarchy.settings import MEASURES, StudySettings
+from engine.core.public import takes_settings
+from engine.hierarchy.coarsening import coarsen
+from engine.hierarchy.settings import MEASURES, HierarchySettings, StudySettings
+from engine.sources.examples import example_graph
 
 SEEDS = range(5)
 SHARES = np.array([0.05, *np.arange(1, 11) / 10])  # of the nodes
 SCALE_FREE_DEGREE = 10
 
 
+@takes_settings(HierarchySettings)
 def paper_curves(
-    family: str = "watts_strogatz", nodes: int = 500, progress: Progress = silent, **settings: Any
+    family: str = "watts_strogatz",
+    nodes: int = 500,
+    progress: Progress = silent,
+    **settings: "Unpack[options.PaperCurves]",
 ) -> pd.DataFrame:
-    """A row for each case, measure and share of the nodes, with the mean and the standard deviation over the seeds.
+    """Run the HCCG paper's experiment: coarsen a family of random graphs, five seeds of each case.
 
-    `settings` go to `coarsen`. Besides each measure there is its relative error, such as lambda_2_error.
+    Parameters
+    ----------
+    family : str
+        "watts_strogatz", "erdos_renyi" or "scale_free".
+    nodes : int
+        How many nodes each graph has, from 200 to 2,000.
+    progress : callable, optional
+        Called with each `Step` of the work. Raising in it cancels the call.
+    **settings
+        Those of `coarsen`.
+
+    Returns
+    -------
+    DataFrame
+        A row for each case, measure and share of the nodes, with the mean and the standard deviation over the seeds.
+        Besides each measure there is its relative error, such as lambda_2_error.
+
+    Examples
+    --------
+    >>> list(engine.hierarchy.paper_curves("erdos_renyi", nodes=200))
+    ['case', 'measure', 'share', 'mean', 'std']
     """
     StudySettings(family, nodes)
     runs, tables = list(itertools.product(_cases(family, nodes).items(), SEEDS)), []
     for done, ((case, make), seed) in enumerate(runs):
         progress(Step(done / len(runs), f"Coarsening {case}"))
-        tree = engine.coarsen(make(seed=seed), **settings)
+        tree = coarsen(make(seed=seed), **settings)
         tables.append(tree.curves(np.rint(SHARES * tree.n_nodes).astype(int)).assign(case=case, share=SHARES))
     columns = [*MEASURES, *(f"{name}_error" for name in MEASURES)]
     values = pd.concat(tables).melt(["case", "share"], columns, var_name="measure")
@@ -46,7 +73,7 @@ def scale_free(nodes: int, exponent: float, seed: int) -> Graph:
 
 
 def _cases(family: str, nodes: int) -> dict[str, Callable[..., Graph]]:
-    example = functools.partial(engine.example_graph, family, nodes=nodes)
+    example = functools.partial(example_graph, family, nodes=nodes)
     if family == "watts_strogatz":
         grid = itertools.product((4, 10), (0.1, 0.3, 0.5))
         return {f"k = {k}, p = {p}": functools.partial(example, neighbours=k, rewiring=p) for k, p in grid}

@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from engine.core.cache import fingerprint
+from engine.core.display import summary_html
 from engine.core.errors import InputError
 from engine.core.graph import Graph, edges_of, induced
 from engine.core.progress import Progress, Step, silent
@@ -25,12 +26,31 @@ GEOMETRIC_FROM = 5_000  # nodes; beyond it, even steps would skip the small size
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hierarchy:
-    """Made by `coarsen`. Methods import the eigen-solver when called, so that holding a tree loads no Numba."""
+    """A tree of merges over one connected component, as `coarsen` returns it. A size is a number of groups.
+
+    Attributes
+    ----------
+    graph : Graph
+        The whole graph.
+    nodes : ndarray
+        The component's positions in the graph. Leaf i of the tree is nodes[i].
+    merges : ndarray
+        The tree, in SciPy's linkage format.
+    notes : tuple of str
+        What a reader should know, such as that other components were left out.
+
+    Examples
+    --------
+    >>> tree = engine.coarsen(engine.example_graph("karate"), method="spectral")
+    >>> size = tree.smallest("lambda_2", percent=5)
+    >>> bool(tree.curves([size])["lambda_2_error"][0] <= 0.05)
+    True
+    """
 
     graph: Graph
     settings: HierarchySettings
-    nodes: np.ndarray  # the component's positions in the graph; leaf i of the tree is nodes[i]
-    merges: np.ndarray  # SciPy's linkage format
+    nodes: np.ndarray
+    merges: np.ndarray
 
     @property
     def n_nodes(self) -> int:
@@ -126,7 +146,21 @@ class Hierarchy:
         return newick(self.merges, self.graph.ids[self.nodes])
 
     def __repr__(self) -> str:
-        return f"Hierarchy({self.settings.method!r}, {self.n_nodes:,} of {self.graph.n_nodes:,} nodes)"
+        return f"Hierarchy({self.settings.method}, {self.n_nodes:,} nodes of {self.graph!r})"
+
+    def _repr_html_(self) -> str:
+        """A few cuts of the tree. Eigenvalues are left out, since they can take seconds."""
+        sizes = sorted({max(1, self.n_nodes // divisor) for divisor in (2, 4, 10, 100)}, reverse=True)
+        members = [np.bincount(self.leaf_groups(size)) for size in sizes]
+        table = pd.DataFrame(
+            {
+                "size": sizes,
+                "largest group": [counts.max() for counts in members],
+                "single nodes": [(counts == 1).sum() for counts in members],
+            }
+        )
+        facts = {"method": self.settings.method, "nodes": f"{self.n_nodes:,}", "edges": f"{self.adjacency.nnz // 2:,}"}
+        return summary_html(f"Hierarchy of {self.graph.title}", facts, table, self.notes)
 
 
 def curve_sizes(n_nodes: int) -> list[int]:

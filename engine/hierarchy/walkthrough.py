@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-import engine
 from engine.core.graph import Graph
+from engine.hierarchy.coarsening import coarsen
+from engine.hierarchy.settings import HierarchySettings
 
 # Two knots of nodes and the edge between them, with where to draw each node.
 PLACES = {"A": (0, 1), "B": (1, 2), "C": (1, 0), "D": (2, 1), "E": (3.4, 1), "F": (4.4, 2), "G": (4.4, 0)}
@@ -33,7 +34,7 @@ def walk_through(linkage: str = "average", jaccard: str = "weighted") -> list[Mo
     from engine.hierarchy.jaccard import distance_matrix
 
     graph = tiny_graph()
-    tree = engine.coarsen(graph, linkage=linkage, jaccard=jaccard)
+    tree = coarsen(graph, **HierarchySettings(linkage=linkage, jaccard=jaccard).as_dict())
     apart = distance_matrix(graph.adjacency, jaccard)
     between = getattr(np, {"average": "mean", "single": "min", "complete": "max"}[linkage])
     moments = []

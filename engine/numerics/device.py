@@ -1,6 +1,7 @@
 """Where tensors live, and a sparse matrix that multiplies there."""
 
 import contextlib
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,9 @@ from scipy import sparse
 from torch.nn import functional
 
 from engine.core.errors import InputError
+from engine.numerics.threads import shared_by_threads
+
+_global_generator = threading.RLock()
 
 
 def find_device(name: str) -> torch.device:
@@ -18,11 +22,35 @@ def find_device(name: str) -> torch.device:
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+@shared_by_threads
+@contextlib.contextmanager
+def _float32_by_default() -> Iterator[None]:
+    """Unlike the gradient modes, torch's default dtype belongs to the whole process."""
+    callers = torch.get_default_dtype()
+    torch.set_default_dtype(torch.float32)
+    try:
+        yield
+    finally:
+        if callers != torch.float32:  # or a choice that another thread has made since would be undone
+            torch.set_default_dtype(callers)
+
+
 @contextlib.contextmanager
 def using(name: str) -> Iterator[torch.device]:
-    """The named device. Running out of its memory is a plain refusal, and leaves it free for the next job."""
+    """The named device, with torch in the state that the engine expects. All work on tensors is done inside this.
+
+    Gradients are on and new tensors are float32, whatever the caller has chosen; the caller's choices are put back.
+    Running out of the device's memory is a plain refusal, and leaves it free for the next job.
+    """
+    device = find_device(name)
     try:
-        yield find_device(name)
+        with (
+            torch.inference_mode(False),
+            torch.enable_grad(),
+            torch.autocast(device.type, enabled=False),
+            _float32_by_default(),
+        ):
+            yield device
     except torch.OutOfMemoryError as error:
         error.__traceback__ = None  # its frames hold the tensors
         torch.cuda.empty_cache()
@@ -69,6 +97,6 @@ def generator(seed: int, device: torch.device) -> torch.Generator:
 @contextlib.contextmanager
 def seeded_globally(seed: int) -> Iterator[None]:
     """For building PyG's layers, which take no generator. The caller's random state is put back."""
-    with torch.random.fork_rng(devices=[]):
+    with _global_generator, torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(seed)
         yield

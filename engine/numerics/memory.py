@@ -1,7 +1,7 @@
-"""Keeping freed memory for reuse during a run.
+"""Keeping freed memory for reuse, in Shoal's own processes. A program that imports the engine is left as it is.
 
 Every epoch frees and allocates the same large arrays. glibc hands them back to the system each time, and faulting the
-pages in again takes about a sixth of a run. Other C libraries are left as they are.
+pages in again takes about a sixth of a run. Other C libraries are not tuned.
 """
 
 import contextlib
@@ -9,21 +9,32 @@ import ctypes
 import platform
 from collections.abc import Iterator
 
-TRIM_THRESHOLD, MMAP_THRESHOLD, MMAP_MAX = -1, -3, -4  # from malloc.h
+from engine.numerics.threads import shared_by_threads
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_MMAP_MAX = -1, -3, -4  # from malloc.h
+
+_may_tune = False
 
 
+def allow_tuning() -> None:
+    """Called once by a process that is Shoal's own: a worker, or the `shoal` command."""
+    global _may_tune
+    _may_tune = platform.libc_ver()[0] == "glibc"
+
+
+@shared_by_threads
 @contextlib.contextmanager
 def reusing_memory() -> Iterator[None]:
-    if platform.libc_ver()[0] != "glibc":
+    if not _may_tune:
         yield
         return
     libc = ctypes.CDLL(None)
-    libc.mallopt(MMAP_MAX, 0)
-    libc.mallopt(TRIM_THRESHOLD, 2**31 - 1)
+    libc.mallopt(M_MMAP_MAX, 0)
+    libc.mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
     try:
         yield
     finally:  # to where glibc's own adjustment would end up
-        libc.mallopt(MMAP_MAX, 2**16)
-        libc.mallopt(MMAP_THRESHOLD, 2**25)
-        libc.mallopt(TRIM_THRESHOLD, 2**26)
+        libc.mallopt(M_MMAP_MAX, 2**16)
+        libc.mallopt(M_MMAP_THRESHOLD, 2**25)
+        libc.mallopt(M_TRIM_THRESHOLD, 2**26)
         libc.malloc_trim(0)

@@ -10,7 +10,7 @@ from engine.core.problem import Problem
 from engine.core.progress import Progress, Step, silent
 from engine.core.result import Result
 from engine.core.scores import modularity
-from engine.numerics.device import Sparse, floats, generator
+from engine.numerics.device import Sparse, floats, generator, using
 from engine.numerics.eigenvectors import top_eigenpairs
 from engine.numerics.weights import rescaled
 from engine.partition import readout
@@ -54,6 +54,7 @@ def evidence_by_k(problem: Problem, device: torch.device, *, progress: Progress 
     return pd.DataFrame([(k, *tried[k]) for k in sorted(tried)], columns=["k", "evidence", "modularity"])
 
 
+@using("cpu")
 def evidence_for(graph: Graph, result: Result) -> float:
     """The evidence on `graph` for any result's clusters. Small pieces count as one more cluster."""
     model = BlockModel(Sparse.of(rescaled(graph.adjacency, "balanced"), torch.device("cpu")))

@@ -1,6 +1,12 @@
+import tracemalloc
+
 import networkx as nx
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import optimize
+from sklearn import metrics
 
 import engine
 from engine.core import scores
@@ -22,6 +28,24 @@ def test_accuracy_and_macro_f1_worked_by_hand():
     assert found["f1"] == pytest.approx((6 / 7 + 4 / 6 + 0) / 3)
     assert found["one_cluster_acc"] == pytest.approx(4 / 7)
     assert found["one_cluster_f1"] == pytest.approx(8 / 11 / 3)
+
+
+@given(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 9)), min_size=12, max_size=60))
+def test_accuracy_and_ami_equal_the_dense_ones(pairs):
+    labels, clusters = np.array(pairs).T
+    counts, found = scores.contingency(labels, clusters).toarray(), scores.label_scores(labels, clusters)
+    assert found["acc"] == counts[optimize.linear_sum_assignment(counts, maximize=True)].sum() / len(pairs)
+    assert found["ami"] == pytest.approx(metrics.adjusted_mutual_info_score(labels, clusters), abs=1e-9)
+    assert len(set(scores.matches(labels, clusters).values())) == min(counts.shape)
+
+
+def test_twenty_thousand_labels_need_no_dense_table():
+    labels = np.arange(40_000) // 2
+    clusters = np.r_[labels[:20_000], np.roll(labels[20_000:], 1)]  # half are right, and half share one node of two
+    tracemalloc.start()
+    found, peak = scores.label_scores(labels, clusters), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert found["acc"] == 0.75 and found["ami"] == pytest.approx(0.5, abs=0.01) and peak < 50e6
 
 
 def test_only_labelled_nodes_are_scored_or_called_mistakes():

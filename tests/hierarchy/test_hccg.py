@@ -7,7 +7,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial import distance
 
 import engine
-from engine.hierarchy import hccg_groups
+from engine.hierarchy.coarsening import hccg_groups
 from engine.hierarchy.jaccard import distance_matrix, neighbourhoods
 from engine.hierarchy.limits import MAX_HCCG_NODES
 from engine.hierarchy.linkage import LINKAGES, agglomerate

@@ -4,7 +4,7 @@ from engine.clustering.method import Method
 from engine.core.problem import Found, Problem
 from engine.core.progress import Progress
 from engine.core.settings import Settings
-from engine.hierarchy import hccg_groups
+from engine.hierarchy.coarsening import hccg_groups
 
 
 def fit(problem: Problem, settings: Settings, progress: Progress) -> Found:

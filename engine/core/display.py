@@ -1,0 +1,19 @@
+"""How an object shows itself in a notebook. All text is escaped, since titles, ids and names are the user's."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+
+import pandas as pd
+
+MAX_ROWS = 12
+
+
+def summary_html(title: str, facts: Mapping[str, object], table: pd.DataFrame, notes: Iterable[str] = ()) -> str:
+    """A heading, a line of facts, the first rows of a table, and notes."""
+    lines = [" · ".join(f"{name}: {value}" for name, value in facts.items()), *notes]
+    if len(table) > MAX_ROWS:
+        lines.append(f"The first {MAX_ROWS} of {len(table):,} rows:")
+    paragraphs = "".join(f"<p>{escape(line)}</p>" for line in lines)
+    rows = table.head(MAX_ROWS).to_html(index=False, border=0, escape=True, float_format="{:.3g}".format)
+    # Both classes keep a notebook from typesetting text between dollar signs.
+    return f'<div class="tex2jax_ignore mathjax_ignore"><strong>{escape(title)}</strong>{paragraphs}{rows}</div>'
