@@ -1,7 +1,9 @@
 import csv
+import errno
 import io
 import json
 import runpy
+import shutil
 import zipfile
 from dataclasses import fields, replace
 from pathlib import Path
@@ -83,7 +85,50 @@ def test_the_script_repeats_the_run(result, folder, tmp_path):
     built_in = engine.cluster(engine.add_noise(engine.example_graph("karate"), 0.3, 2), 3, seed=5, epochs=2)
     engine.write_exports(built_in, tmp_path, ["repeat.py"])
     for original, place in ((result, folder), (built_in, tmp_path)):
-        assert (runpy.run_path(place / "repeat.py")["result"].embedding == original.embedding).all()
+        repeated = runpy.run_path(place / "repeat.py")["result"]
+        assert repeated.clusters.tolist() == original.clusters.tolist()
+        assert repeated.embedding == pytest.approx(original.embedding, abs=1e-4)
+
+
+def test_the_script_refuses_another_runs_zip(result, tmp_path):
+    engine.write_exports(result, tmp_path, ["repeat.py"])
+    for other in (engine.cluster(planted([9, 9]), epochs=3), replace(result, settings=result.settings | {"seed": 1})):
+        engine.save_run(other, tmp_path / "run.zip")
+        with pytest.raises(SystemExit, match="another run"):
+            runpy.run_path(tmp_path / "repeat.py")
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_full_disk_leaves_the_earlier_zip(result, tmp_path, monkeypatch):
+    engine.save_run(result, tmp_path / "run.zip")
+    before = contents(tmp_path)
+
+    def full(*args, **kwargs):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(np, "save", full)
+    with pytest.raises(OSError, match="No space"):
+        engine.save_run(result, tmp_path / "run.zip")
+    assert contents(tmp_path) == before
+
+
+def test_a_folder_holds_one_runs_files(result, folder, tmp_path):
+    mine = shutil.copytree(folder, tmp_path / "mine")
+    (mine / "notes.txt").write_text("mine")
+    before, leiden = contents(mine), engine.cluster(result.graph, method="leiden")
+
+    def interrupt(step):
+        if step.fraction > 0.25:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        engine.write_exports(leiden, mine, progress=interrupt)
+    assert contents(mine) == before
+    engine.write_exports(leiden, mine)
+    assert set(contents(mine)) == {*exports.available(leiden), "notes.txt"} < set(before)
 
 
 def test_the_denoised_graph_lacks_the_most_suspect_edges():

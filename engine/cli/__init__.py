@@ -1,9 +1,9 @@
 """The `shoal` command. Each subcommand is a module with `add_arguments(parser)` and `run(arguments)`."""
 
 import argparse
-import importlib
 import os
 import sys
+from types import ModuleType
 from typing import NoReturn
 
 from engine.core.errors import InputError
@@ -23,6 +23,16 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
 
+def _module(command: str) -> ModuleType:
+    from engine.cli import app
+
+    if command == "app":  # which starts sooner without the others' libraries
+        return app
+    from engine.cli import build, cluster, coarsen, sweep
+
+    return {"build": build, "cluster": cluster, "coarsen": coarsen, "sweep": sweep}[command]
+
+
 def main(argv: list[str] | None = None) -> int:
     if argv is None:  # run as the command, in a process of its own
         argv = sys.argv[1:]
@@ -31,8 +41,8 @@ def main(argv: list[str] | None = None) -> int:
     commands = parser.add_subparsers(required=True, metavar="command")
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
-        if argv[:1] == [name]:  # load only the libraries of the command that was asked for
-            module = importlib.import_module(f"engine.cli.{name}")
+        if argv[:1] == [name]:  # so that `shoal --help` loads no library
+            module = _module(name)
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)

@@ -6,10 +6,10 @@ import runpy
 import secrets
 import socket
 import sys
-from importlib.resources import files
-from pathlib import Path
 
 import psutil
+
+from engine.cli.app_folder import APP_FOLDER
 
 CLASSROOM_UPLOAD_MB = 100
 _UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"  # when read off a projector
@@ -28,10 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    package = Path(str(files("dashboard")))
-    # The wheel holds app.py inside the package, a checkout beside it. Streamlit reads .streamlit/ next to the script.
-    script = package / "app.py" if (package / "app.py").exists() else package.parent / "app.py"
-    sys.argv = ["streamlit", "run", str(script)]
+    sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py")]  # Streamlit reads .streamlit/ next to the script
     if arguments.port:
         sys.argv += ["--server.port", str(arguments.port)]
     if arguments.no_browser:

@@ -47,3 +47,6 @@ def run(arguments: argparse.Namespace) -> None:
                 + ("" if baseline is None else f"  (one cluster: {baseline:.3f})")
             )
     print(*result.notes, *verdict, f"Written to {arguments.out}", sep="\n")
+    others = [name for name in exports.EXPORTS if arguments.only and name not in arguments.only]
+    if earlier := [name for name in others if (arguments.out / name).exists()]:
+        print(f"Left there from an earlier run: {', '.join(earlier)}")

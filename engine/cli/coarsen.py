@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.cli import common
 from engine.core.errors import InputError
+from engine.exports.whole_files import write_together
 from engine.hierarchy import coarsen, compare
 from engine.hierarchy.exports import FILES, exports
 from engine.hierarchy.settings import MEASURES, HierarchySettings, SizeSettings, ToleranceSettings
@@ -31,10 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
         size = size or tree.smallest(**tolerance.as_dict(), progress=progress)
         summary = _summary(tree, size)
         curves = compare(tree, progress=progress) if arguments.compare else tree.curves(progress=progress)
-    contents = {name: make() for name, make in exports(tree, size, curves).items()}
-    arguments.out.mkdir(parents=True, exist_ok=True)
-    for name, content in contents.items():
-        (arguments.out / name).write_bytes(content)
+    write_together(arguments.out, ((name, make()) for name, make in exports(tree, size, curves).items()))
     print(*tree.graph.notes, *tree.notes, *summary, f"Wrote {', '.join(FILES)} to {arguments.out}", sep="\n")
 
 

@@ -9,6 +9,7 @@ from engine.core.safe_csv import to_csv
 from engine.evidence.grid import AXES, parse_values
 from engine.evidence.sweeps import local_workers, sweep
 from engine.evidence.trials import RepeatSettings
+from engine.exports.whole_files import whole_file
 from engine.jobs import Executor
 from engine.jobs.dask_cluster import DaskCluster
 
@@ -50,7 +51,8 @@ def run(arguments: argparse.Namespace) -> None:
         done = sweep(
             graph, grid, executor=executor, journal=arguments.out / "journal.jsonl", progress=progress, **settings
         )
-    (arguments.out / "runs.csv").write_bytes(to_csv(done.runs))
+    with whole_file(arguments.out / "runs.csv") as file:
+        file.write(to_csv(done.runs))
     means = done.scored.groupby(list(grid)).mean().filter(["evidence", "modularity", "ami", "ari"])
     print(means.round(3).reset_index().to_string(index=False))
     for error, count in done.runs["error"].value_counts().drop("", errors="ignore").items():

@@ -137,6 +137,11 @@ class Graph:
         return _convert().to_pyg(self)
 
     @property
+    def is_built_in(self) -> bool:
+        """Whether its `recipe` alone rebuilds it."""
+        return self.recipe is not None and self.features is None and not self.feature_columns
+
+    @property
     def n_nodes(self) -> int:
         return len(self.ids)
 

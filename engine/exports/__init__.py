@@ -1,48 +1,79 @@
 """The files that a result can be written as. The dashboard and `shoal cluster` offer the same ones."""
 
-import pkgutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from engine.core.errors import InputError
 from engine.core.progress import Progress, Step, silent
 from engine.core.result import Result
 from engine.drawing.projection import UmapSettings
+from engine.exports import graph_files, pictures, report, script, text
+from engine.exports.whole_files import write_together
 
 
-class Export(NamedTuple):
+@dataclass(frozen=True)
+class Export:
     description: str
-    writer: str  # module:function within this package; named, so that listing the files loads no plotting library
-    needs: str | None = None  # the optional part of a result that it shows
+    write: Callable[..., bytes]  # takes the result
+    takes_umap: bool = False  # `write` also takes the settings of UMAP, or None for PCA
+    needs_embedding: bool = False
+
+
+def _of_embedding(description: str, kind: str) -> Export:
+    return Export(description, partial(pictures.embedding, kind=kind), takes_umap=True, needs_embedding=True)
 
 
 EXPORTS = {
-    "run.zip": Export("The whole run, to open again without retraining.", "text:saved_run"),
-    "nodes.csv": Export("Each node's cluster and confidence.", "text:node_table"),
-    "edges.csv": Export("Each edge's weight, attention and noise score.", "text:edge_table"),
-    "scores.json": Export("The scores and the settings.", "text:scores"),
-    "graph.graphml": Export("The graph with clusters and positions, for Gephi or Cytoscape.", "graph_files:graphml"),
-    "graph.gexf": Export("The same, in Gephi's own format.", "graph_files:gexf"),
-    "network.svg": Export("The network by cluster, with a legend.", "pictures:network_svg"),
-    "network.png": Export("The same at 200 dots an inch.", "pictures:network_png"),
-    "embedding.svg": Export("The embedding by cluster, with a legend.", "pictures:embedding_svg", "embedding"),
-    "embedding.png": Export("The same at 200 dots an inch.", "pictures:embedding_png", "embedding"),
-    "report.html": Export("Scores, figures and cluster profiles in one page that works offline.", "report:report"),
-    "repeat.py": Export("A Python script that repeats the run.", "text:script"),
+    "run.zip": Export("The whole run, to open again without retraining.", text.saved_run),
+    "nodes.csv": Export("Each node's cluster and confidence.", text.node_table),
+    "edges.csv": Export("Each edge's weight, attention and noise score.", text.edge_table),
+    "scores.json": Export("The scores and the settings.", text.scores),
+    "graph.graphml": Export("The graph with clusters and positions, for Gephi or Cytoscape.", graph_files.graphml),
+    "graph.gexf": Export("The same, in Gephi's own format.", graph_files.gexf),
+    "network.svg": Export("The network by cluster, with a legend.", partial(pictures.network, kind="svg")),
+    "network.png": Export("The same at 200 dots an inch.", partial(pictures.network, kind="png")),
+    "embedding.svg": _of_embedding("The embedding by cluster, with a legend.", "svg"),
+    "embedding.png": _of_embedding("The same at 200 dots an inch.", "png"),
+    "report.html": Export(
+        "Scores, figures and cluster profiles in one page that works offline.", report.report, takes_umap=True
+    ),
+    "repeat.py": Export("A Python script that repeats the run.", script.repeating),
 }
 
 
 def available(result: Result) -> list[str]:
-    return [name for name, kind in EXPORTS.items() if kind.needs is None or getattr(result, kind.needs) is not None]
+    return [name for name, kind in EXPORTS.items() if result.embedding is not None or not kind.needs_embedding]
 
 
 def export(result: Result, name: str, umap: UmapSettings | None = None) -> bytes:
-    """One of `EXPORTS`. Pictures of the embedding use `umap`, or else PCA."""
+    """The content of one of a run's files.
+
+    Parameters
+    ----------
+    result : Result
+        The run.
+    name : str
+        The file's name, such as "nodes.csv", "graph.gexf", "network.png" or "report.html". `engine.exports.EXPORTS`
+        lists them all.
+    umap : UmapSettings, optional
+        Pictures of the embedding use UMAP with these settings. By default they use PCA.
+
+    Returns
+    -------
+    bytes
+
+    Examples
+    --------
+    >>> result = engine.cluster(engine.example_graph("karate"), k=2)
+    >>> engine.export(result, "nodes.csv")[:12]
+    b'node,cluster'
+    """
     if name not in available(result):
         raise InputError(f"This run can be written as {', '.join(available(result))}, but not as {name}.")
-    writer = pkgutil.resolve_name(f"{__name__}.{EXPORTS[name].writer}")
-    return writer(result, umap) if name.startswith(("embedding", "report")) else writer(result)
+    kind = EXPORTS[name]
+    return kind.write(result, umap) if kind.takes_umap else kind.write(result)
 
 
 def write_exports(
@@ -52,8 +83,37 @@ def write_exports(
     umap: UmapSettings | None = None,
     progress: Progress = silent,
 ) -> None:
-    names = list(names or available(result))
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    for done, name in enumerate(names):
-        progress(Step(done / len(names), f"Writing {name}"))
-        (Path(folder) / name).write_bytes(export(result, name, umap))
+    """Write a run's files into a folder: all of them or, after an error or Ctrl-C, none.
+
+    Parameters
+    ----------
+    result : Result
+        The run.
+    folder : path
+        It is made if need be.
+    names : list of str, optional
+        Write only these, and touch no other file. By default every file is written, and an earlier run's file that
+        this run has no counterpart of is removed.
+    umap : UmapSettings, optional
+        As for `export`.
+    progress : callable, optional
+        Called with a `Step` before each file.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> result = engine.cluster(engine.example_graph("karate"), k=2)
+    >>> engine.write_exports(result, "results", ["nodes.csv", "scores.json"])
+    """
+    wanted = list(names or available(result))
+    outdated = [] if names else [name for name in EXPORTS if name not in wanted]
+
+    def contents() -> Iterator[tuple[str, bytes]]:
+        for done, name in enumerate(wanted):
+            progress(Step(done / len(wanted), f"Writing {name}"))
+            yield name, export(result, name, umap)
+
+    write_together(folder, contents(), outdated)

@@ -2,17 +2,14 @@
 
 import io
 import warnings
-from functools import partial
 
-import matplotlib
 import numpy as np
-from matplotlib.figure import Figure
 
 from engine.core.result import Result
 from engine.drawing import layout, palette, projection
 from engine.exports.markup import printable
 
-LONGEST_NAME = 40
+MAX_NAME_LENGTH = 40
 # Names are never read as mathematics, and stay text in an SVG.
 _STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "shoal", "font.size": 9}
 
@@ -32,11 +29,10 @@ def embedding(result: Result, umap: projection.UmapSettings | None, *, kind: str
     return _draw(result, nodes, xy, np.empty((0, 2), dtype=int), note, kind)
 
 
-network_svg, network_png = partial(network, kind="svg"), partial(network, kind="png")
-embedding_svg, embedding_png = partial(embedding, kind="svg"), partial(embedding, kind="png")
-
-
 def _draw(result: Result, nodes: np.ndarray, xy: np.ndarray, edges: np.ndarray, note: str, kind: str) -> bytes:
+    import matplotlib
+    from matplotlib.figure import Figure
+
     colouring, buffer = palette.by_cluster(result), io.BytesIO()
     sizes, groups = layout.marker_sizes(result.graph, nodes), colouring.groups[nodes]
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
@@ -58,7 +54,9 @@ def _draw(result: Result, nodes: np.ndarray, xy: np.ndarray, edges: np.ndarray, 
                     zorder=2,
                 )
             )
-            names.append(f"{printable(colouring.names[group])[:LONGEST_NAME]} ({np.sum(colouring.groups == group):,})")
+            names.append(
+                f"{printable(colouring.names[group])[:MAX_NAME_LENGTH]} ({np.sum(colouring.groups == group):,})"
+            )
         legend = axes.legend(
             handles, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, ncols=1 + len(names) // 25
         )

@@ -15,9 +15,9 @@ MEMBERS_NAMED = 5
 
 
 def report(result: Result, umap: UmapSettings | None) -> bytes:
-    figures = {"The network by cluster": pictures.network_svg(result)}
+    figures = {"The network by cluster": pictures.network(result, kind="svg")}
     if result.embedding is not None:
-        figures["The embedding by cluster"] = pictures.embedding_svg(result, umap)
+        figures["The embedding by cluster"] = pictures.embedding(result, umap, kind="svg")
     profiles = explain.profiles(result).assign(
         colour=palette.by_cluster(result).colours[: result.k],
         central=[list(explain.members(result, cluster)["node"][:MEMBERS_NAMED]) for cluster in range(result.k)],

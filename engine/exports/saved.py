@@ -4,6 +4,7 @@ run.json holds `format`, `version`, `libraries`, and the `graph` and `result` fi
 {"array": member}, {"table": member}, {"sparse": its parts} or {"value": ...}.
 """
 
+import contextlib
 import dataclasses
 import io
 import json
@@ -22,6 +23,7 @@ from engine.core.graph import Graph
 from engine.core.problem import Contraction
 from engine.core.result import Result
 from engine.exports.migrations import VERSION, Sections, migrate
+from engine.exports.whole_files import whole_file
 
 T = TypeVar("T")
 File = str | Path | IO[bytes]
@@ -100,7 +102,8 @@ def _save(sections: Sections, target: File) -> None:
         for package in metadata.distributions(name=name)
     }
     manifest: dict[str, Any] = {"format": FORMAT, "version": VERSION, "libraries": installed}
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    opened = whole_file(target) if isinstance(target, str | Path) else contextlib.nullcontext(target)
+    with opened as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for section, fields in sections.items():
             manifest[section] = fields and {
                 name: _write(archive, f"{section}/{name}", value) for name, value in fields.items()

@@ -7,11 +7,12 @@ from collections.abc import Callable, Collection
 import cachetools
 import psutil
 
-from engine.core.cache import call_key, size_in_bytes
+from engine.core.cache import size_in_bytes
 from engine.core.progress import Step
 from engine.jobs.job import Call, Job, State
 from engine.jobs.process import Process
 from engine.jobs.queueing import Execution, FairQueue
+from engine.jobs.sharing import sharing_key
 
 SHARED_RESULT_BYTES = 128 * 2**20
 
@@ -47,7 +48,7 @@ class WorkerPool:
 
     def submit(self, call: Call, owner: str = "") -> Job:
         job = Job(owner)
-        key = call_key(call.function, *call.args, **call.kwargs) if self._is_shared(call) else None
+        key = sharing_key(call) if self._is_shared(call) else None
         with self._lock:
             twin = next(
                 (execution for execution in self._executions() if key and execution.key == key and execution.is_wanted),
