@@ -14,7 +14,7 @@ from engine.core.progress import Progress, Step, silent
 from engine.core.public import takes_settings
 from engine.hierarchy.coarsening import coarsen
 from engine.hierarchy.settings import MEASURES, HierarchySettings, StudySettings
-from engine.sources.examples import example_graph
+from engine.sources.builtin.examples import example_graph
 
 SEEDS = range(5)
 SHARES = np.array([0.05, *np.arange(1, 11) / 10])  # of the nodes
