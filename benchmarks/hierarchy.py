@@ -17,7 +17,7 @@ from benchmarks.harness import DATA, best_seconds, in_fresh_process, peak_bytes,
 from engine import warm_up
 from engine.core import cache
 from engine.core.graph import Graph
-from engine.hierarchy import Hierarchy, compare
+from engine.hierarchy import Hierarchy, curves_by_method
 from engine.hierarchy.settings import COMPARED
 from engine.hierarchy.tree import curve_sizes
 
@@ -118,7 +118,7 @@ def quality() -> None:
     }
     for name, make in cases.items():
         for size in (600, 200, 100):
-            runs = [compare(engine.coarsen(make(seed=seed)), [size]) for seed in range(5)]
+            runs = [curves_by_method(engine.coarsen(make(seed=seed)), [size]) for seed in range(5)]
             worst = np.abs([run[["lambda_2_error", "lambda_max_error"]] for run in runs]).max(axis=0)
             print_row([name, size, *(f"{low:.1%}, {high:.1%}" for low, high in worst)])
 

@@ -20,7 +20,7 @@ import torch
 import engine
 from benchmarks.harness import DATA, best_seconds, in_fresh_process, peak_bytes, print_header, print_row
 from engine import warm_up
-from engine.ceegcn import attention, heads, model
+from engine.ceegcn import attention, model
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.core import cache
 from engine.core.graph import Graph
@@ -88,7 +88,6 @@ def layer_step(graph: Graph, kind: str, device: str, layers: int = 1) -> Callabl
         with contextlib.ExitStack() as stack:
             if kind == "plain":
                 stack.enter_context(mock.patch.object(attention, "default_path", lambda _: "plain"))
-                stack.enter_context(mock.patch.object(model, "join_heads", heads.plain))
             functools.reduce(lambda h, stage: stage(h), stages, features).square().mean().backward()
 
     return step

@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 
 from engine.core.cache import stage
 from engine.core.graph import Graph, edges_of, entry_rows, induced, numbered_by_size
+from engine.numerics.threads import thread_count
 from engine.numerics.weights import rescaled, with_values
 
 MAX_NODES = 3_000
@@ -64,7 +65,7 @@ def all_positions(adjacency: sparse.csr_array) -> np.ndarray:
     if len(drawn.nodes) == adjacency.shape[0]:
         return drawn.xy
     points = _diffused(rescaled(adjacency, "balanced"))
-    nearest = KDTree(points[drawn.nodes]).query(points, eps=1, workers=-1)[1]
+    nearest = KDTree(points[drawn.nodes]).query(points, eps=1, workers=thread_count())[1]
     return drawn.xy[nearest] + np.random.default_rng(0).normal(0, 0.015, (len(points), 2))
 
 

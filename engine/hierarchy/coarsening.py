@@ -48,7 +48,7 @@ def coarsen(
 
     graph, chosen = as_graph(graph), HierarchySettings.of(method=method, **settings)
     nodes = _component(graph, chosen.component)
-    return Hierarchy(graph, chosen, nodes, build_merges(induced(graph.adjacency, nodes), chosen, progress).copy())
+    return Hierarchy(graph, chosen, nodes, build_merges(induced(graph.adjacency, nodes), chosen, progress))
 
 
 def hccg_groups(adjacency: sparse.csr_array, k: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from engine.core.progress import Progress, Step, portion, silent
 from engine.hierarchy.limits import MAX_KMEANS_NODES, hccg_refusal
-from engine.hierarchy.settings import COMPARED, METHODS, HierarchySettings
+from engine.hierarchy.settings import COMPARED, TREE_METHODS, HierarchySettings
 from engine.hierarchy.tree import Hierarchy, curve_sizes
 
 
@@ -18,7 +18,7 @@ def comparable(adjacency: sparse.csr_array) -> list[str]:
     return [method for method in COMPARED if not too_large.get(method)]
 
 
-def compare(tree: Hierarchy, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
+def curves_by_method(tree: Hierarchy, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
     """Measure what every coarsening method keeps of one graph's spectrum.
 
     Parameters
@@ -38,18 +38,21 @@ def compare(tree: Hierarchy, sizes: Iterable[int] | None = None, progress: Progr
     Examples
     --------
     >>> tree = engine.coarsen(engine.example_graph("karate"))
-    >>> list(engine.hierarchy.compare(tree, [10])["method"])
+    >>> list(engine.hierarchy.curves_by_method(tree, [10])["method"])
     ['hccg', 'spectral', 'random', 'kmeans']
     """
     wanted = list(curve_sizes(tree.n_nodes) if sizes is None else sizes)
     methods, tables = comparable(tree.adjacency), {}
     for done, method in enumerate(methods):
         part = portion(progress, done / len(methods), (done + 1) / len(methods))
-        if method in METHODS:
+        if method in TREE_METHODS:
             tables[method] = _rebuilt(tree, method).curves(wanted, part)
         else:
             tables[method] = _kmeans_curves(tree.adjacency, tree.settings, wanted, part)
     return pd.concat(tables, names=["method"]).reset_index("method").reset_index(drop=True)
+
+
+compare = curves_by_method  # its documented other name; `engine.compare` is for clusterings
 
 
 def _rebuilt(tree: Hierarchy, method: str) -> Hierarchy:

@@ -1,18 +1,19 @@
 """Jaccard distances, d(i, j) = 1 − Σₖ min(wᵢₖ, wⱼₖ) / Σₖ max(wᵢₖ, wⱼₖ). Plain Jaccard is the case of unit weights."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from scipy import sparse
+
+from engine.numerics.compiling import compiled
+from engine.numerics.threads import thread_count
 
 MAX_TABLE_NODES = 10_000  # 0.8 GB
 BLOCK = 64  # nodes that are compared with a neighbourhood at once, in vector instructions
 
 
-class Neighbourhoods(NamedTuple):
+class NeighbourSets(NamedTuple):
     """A symmetric CSR matrix of the weights to compare."""
 
     starts: np.ndarray
@@ -22,7 +23,7 @@ class Neighbourhoods(NamedTuple):
     overlaps: np.ndarray  # Σ min of every pair in a dense graph, where nearly all share a neighbour; else empty
 
 
-def neighbourhoods(adjacency: sparse.csr_array, kind: str) -> Neighbourhoods:
+def neighbour_sets(adjacency: sparse.csr_array, kind: str) -> NeighbourSets:
     if kind == "closed":
         adjacency = adjacency + sparse.eye_array(adjacency.shape[0], format="csr")
     matrix = adjacency.astype(np.float64).sorted_indices()
@@ -33,23 +34,23 @@ def neighbourhoods(adjacency: sparse.csr_array, kind: str) -> Neighbourhoods:
     size, starts, members = len(totals), matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32)
     dense = size <= MAX_TABLE_NODES and matrix.nnz > size**2 / 12
     overlaps = np.empty((size, size) if dense else (0, 0))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(thread_count()) as pool:
         firsts = range(0, len(overlaps), BLOCK)
         list(pool.map(lambda first: _fill_block(starts, members, matrix.data, first, overlaps), firsts))
-    return Neighbourhoods(starts, members, matrix.data, totals, overlaps)
+    return NeighbourSets(starts, members, matrix.data, totals, overlaps)
 
 
 def distance_matrix(adjacency: sparse.csr_array, kind: str) -> np.ndarray:
     """All distances at once, for a small graph."""
-    sets, matrix = neighbourhoods(adjacency, kind), 1 - np.eye(adjacency.shape[0])
+    sets, matrix = neighbour_sets(adjacency, kind), 1 - np.eye(adjacency.shape[0])
     for node, row in enumerate(matrix):
         others, distances = distances_from(sets, node, np.zeros(len(row)))
         row[others] = distances
     return matrix
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
-def distances_from(sets: Neighbourhoods, node: int, overlap: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+@compiled(nogil=True, fastmath={"nnan", "nsz"})
+def distances_from(sets: NeighbourSets, node: int, overlap: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The nodes that share a neighbour with `node`, and their distances. All others are 1 away, and cost nothing.
 
     `overlap` is scratch space: a zero for each node, and left so.
@@ -87,7 +88,7 @@ def distances_from(sets: Neighbourhoods, node: int, overlap: np.ndarray) -> tupl
     return candidates[:found], distances[:found]
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"nnan", "nsz"})
+@compiled(nogil=True, fastmath={"nnan", "nsz"})
 def _fill_block(starts: np.ndarray, members: np.ndarray, weights: np.ndarray, first: int, overlaps: np.ndarray) -> None:
     """The overlaps of `BLOCK` nodes from `first` with each other and all later nodes."""
     size = len(overlaps)

@@ -7,11 +7,15 @@ factor fills up, and yet sees the long distances of lattices and the weak links 
 
 from functools import cached_property
 
-import numba
 import numpy as np
 
 from engine.core.graph import edges_of
 from engine.hierarchy.coarse import CoarseGraph
+from engine.numerics.compiling import compiled
+from engine.numerics.weights import relative_weights
+
+# As a share of the largest. A lighter edge would underflow, and raising it moves no eigenvalue that can be resolved.
+MIN_WEIGHT = 1e-60
 
 
 class Laplacian:
@@ -19,9 +23,9 @@ class Laplacian:
 
     def __init__(self, graph: CoarseGraph) -> None:
         self.size, self.unit = graph.size, graph.weights.data.max()
-        self.bound = graph.eigenvalue_bound / self.unit
         self.root_sizes = np.sqrt(graph.sizes)
-        self._weights = weights = graph.weights / self.unit
+        self._weights = weights = relative_weights(graph.weights, MIN_WEIGHT)
+        self.bound = CoarseGraph(weights, graph.sizes).eigenvalue_bound
         self._rows = weights.indptr.astype(np.uint64), weights.indices.astype(np.uint32), weights.data
 
     def times(self, vector: np.ndarray) -> np.ndarray:
@@ -43,7 +47,7 @@ class Laplacian:
         return order, rank, _eliminate(self.size, np.minimum(*ends), np.maximum(*ends), weight, random)
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(nogil=True, fastmath={"reassoc", "contract"})
 def _net_flows(starts: np.ndarray, neighbours: np.ndarray, weights: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Σⱼ wᵢⱼ (xᵢ − xⱼ). Subtracting first keeps the digits of a tiny λ₂, which D x − W x would cancel."""
     flows = np.empty(len(values))
@@ -55,7 +59,7 @@ def _net_flows(starts: np.ndarray, neighbours: np.ndarray, weights: np.ndarray, 
     return flows
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _eliminate(
     size: int, earlier: np.ndarray, later: np.ndarray, weight: np.ndarray, random: np.random.Generator
 ) -> tuple[np.ndarray, ...]:
@@ -94,7 +98,7 @@ def _eliminate(
     return starts, columns[:filled], shares[:filled], pivots
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(nogil=True, fastmath={"reassoc", "contract"})
 def _substitute(
     starts: np.ndarray, columns: np.ndarray, shares: np.ndarray, pivots: np.ndarray, values: np.ndarray
 ) -> np.ndarray:

@@ -8,11 +8,11 @@ where SciPy uses another algorithm, merges of equal height may come in another o
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
-from engine.hierarchy.jaccard import Neighbourhoods, distances_from
+from engine.hierarchy.jaccard import NeighbourSets, distances_from
 from engine.hierarchy.merges import by_height
+from engine.numerics.compiling import compiled
 
 LINKAGES = ("average", "single", "complete")
 
@@ -33,7 +33,7 @@ class _Forest(NamedTuple):
     queue: np.ndarray
 
 
-def agglomerate(sets: Neighbourhoods, linkage: str) -> np.ndarray:
+def agglomerate(sets: NeighbourSets, linkage: str) -> np.ndarray:
     leaves = len(sets.totals)
     total = 2 * leaves - 1
     forest = _Forest(
@@ -50,8 +50,8 @@ def agglomerate(sets: Neighbourhoods, linkage: str) -> np.ndarray:
     return by_height(np.column_stack([forest.children[leaves:], heights, forest.sizes[leaves:]]))
 
 
-@numba.njit(cache=True, nogil=True)
-def _follow_chains(sets: Neighbourhoods, forest: _Forest) -> np.ndarray:
+@compiled(nogil=True)
+def _follow_chains(sets: NeighbourSets, forest: _Forest) -> np.ndarray:
     """Step from a group to its nearest until two are each other's, merge those, and go on from the one before."""
     leaves = len(sets.totals)
     overlap, heights = np.zeros(leaves), np.empty(leaves - 1)
@@ -89,7 +89,7 @@ def _follow_chains(sets: Neighbourhoods, forest: _Forest) -> np.ndarray:
     return heights
 
 
-@numba.njit(cache=True)
+@compiled()
 def _combined(linkage: int, first: float, first_size: float, second: float, second_size: float) -> float:
     """The distance to the union of two groups, from the distances to each."""
     if linkage == 0:
@@ -97,7 +97,7 @@ def _combined(linkage: int, first: float, first_size: float, second: float, seco
     return min(first, second) if linkage == 1 else max(first, second)
 
 
-@numba.njit(cache=True)
+@compiled()
 def _nearest(forest: _Forest, row: Row, before: int) -> tuple[int, float]:
     """The group before in the chain wins a tie, or the chain could go round in circles."""
     groups, distances = row
@@ -110,7 +110,7 @@ def _nearest(forest: _Forest, row: Row, before: int) -> tuple[int, float]:
     return nearest, least
 
 
-@numba.njit(cache=True)
+@compiled()
 def _caught_up(forest: _Forest, row: Row) -> Row:
     """The row in terms of today's groups. It is rewritten in place."""
     linkage, parent, children, sizes, _, distance, marked, queue = forest
@@ -138,7 +138,7 @@ def _caught_up(forest: _Forest, row: Row) -> Row:
     return groups[:roots], distances[:roots]
 
 
-@numba.njit(cache=True)
+@compiled()
 def _joined(forest: _Forest, first: int, first_row: Row, second: int, second_row: Row) -> Row:
     """The row of the union of two groups."""
     linkage, _, _, sizes, _, distance, _, _ = forest

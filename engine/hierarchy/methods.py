@@ -8,14 +8,16 @@ from engine.core.errors import InputError
 from engine.core.progress import Progress, Step, silent
 from engine.hierarchy import eigen
 from engine.hierarchy.coarse import CoarseGraph
-from engine.hierarchy.jaccard import neighbourhoods
+from engine.hierarchy.jaccard import neighbour_sets
 from engine.hierarchy.laplacian import Laplacian
 from engine.hierarchy.limits import hccg_refusal
 from engine.hierarchy.linkage import agglomerate
 from engine.hierarchy.settings import HierarchySettings
 from engine.hierarchy.ward import ward
+from engine.numerics.weights import relative_weights
 
 VECTOR_ACCURACY = 1e-4  # merging needs far less than the eigenvalues that are reported
+MIN_RESOLVED_WEIGHT = 1e-8  # as a share of the largest
 
 
 def build_merges(adjacency: sparse.csr_array, settings: HierarchySettings, progress: Progress = silent) -> np.ndarray:
@@ -35,6 +37,13 @@ def spectral_points(adjacency: sparse.csr_array, low_count: int) -> np.ndarray:
     Replacing a unit eigenvector by its group means leaves an error e. That lowers λ_max by a share of about |e|², and
     raises a low eigenvalue λ by a share of about |e|² × strength / λ.
     """
+    try:
+        return _scaled_eigenvectors(adjacency, low_count)
+    except InputError:  # links too weak to resolve are still the weakest when raised, which is all a tree needs
+        return _scaled_eigenvectors(relative_weights(adjacency, MIN_RESOLVED_WEIGHT), low_count)
+
+
+def _scaled_eigenvectors(adjacency: sparse.csr_array, low_count: int) -> np.ndarray:
     laplacian = Laplacian(CoarseGraph.of(adjacency))
     values, vectors = eigen.lowest(laplacian, low_count, VECTOR_ACCURACY)
     strengths = vectors**2 @ adjacency.sum(axis=1)  # of the nodes where each vector lives
@@ -47,7 +56,7 @@ def _hccg(adjacency: sparse.csr_array, jaccard: str, linkage: str, progress: Pro
     if refusal := hccg_refusal(adjacency):
         raise InputError(refusal)
     progress(Step(0.0, "Merging nodes that share neighbours"))
-    return agglomerate(neighbourhoods(adjacency, jaccard), linkage)
+    return agglomerate(neighbour_sets(adjacency, jaccard), linkage)
 
 
 @stage

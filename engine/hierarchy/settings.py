@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from engine.core.settings import Settings, seed_setting, setting
 
-METHODS = {"hccg": "HCCG", "spectral": "Spectral hierarchy", "random": "Random merging"}
-COMPARED = METHODS | {"kmeans": "k-means spectral"}  # k-means starts afresh at each size, so it makes no tree
+TREE_METHODS = {"hccg": "HCCG", "spectral": "Spectral hierarchy", "random": "Random merging"}
+COMPARED = TREE_METHODS | {"kmeans": "k-means spectral"}  # k-means starts afresh at each size, so it makes no tree
 MEASURES = {"lambda_2": "λ₂", "lambda_max": "λₘₐₓ", "ratio": "R"}
 
 
@@ -16,7 +16,7 @@ class HierarchySettings(Settings, link="hierarchy"):
         "Method",
         "HCCG merges nodes that share neighbours, the spectral hierarchy merges so as to keep λ₂ and λ_max, "
         "and random merging is the floor for both.",
-        choices=METHODS,
+        choices=TREE_METHODS,
     )
     linkage: str = setting(
         "average",

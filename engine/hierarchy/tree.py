@@ -125,7 +125,7 @@ class Hierarchy:
 
         if not isinstance(count, numbers.Integral) or count < 1:
             raise InputError(f"count must be a whole number from 1, not {count!r}.")
-        return low_end(self.adjacency, self.leaf_groups(size), count).copy()
+        return low_end(self.adjacency, self.leaf_groups(size), int(count))
 
     def smallest(self, keep: str = "lambda_2", percent: float = 5.0, progress: Progress = silent) -> int:
         """The smallest size that keeps lambda_2, lambda_max or ratio within `percent` of the original's.

@@ -8,25 +8,24 @@ import numba
 import numpy as np
 import torch
 
+from engine.numerics.compiling import compiled
+from engine.numerics.threads import thread_count
+
 _jit: Any = numba.njit  # its declared type lacks the options that skip wrappers, and so shorten compiling
 helper = _jit(forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
-kernel = _jit(cache=True, parallel=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+kernel = compiled(parallel=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
 
 _one_at_a_time = threading.Lock()  # Numba's fallback threading layer aborts on concurrent calls
 
 
-def thread_count() -> int:
-    return min(torch.get_num_threads(), numba.config.NUMBA_NUM_THREADS)  # type: ignore[attr-defined]
-
-
-def launch(compiled: Any, *arguments: Any) -> None:
+def launch(function: Any, *arguments: Any) -> None:
     arrays = (item.detach().numpy() if isinstance(item, torch.Tensor) else item for item in arguments)
     with _one_at_a_time:
         threads = torch.get_num_threads()
-        numba.set_num_threads(thread_count())
+        numba.set_num_threads(min(thread_count(), numba.config.NUMBA_NUM_THREADS))  # type: ignore[attr-defined]
         if torch.get_num_threads() != threads:  # they share OpenMP, which Numba sets to all cores when it starts
             torch.set_num_threads(threads)
-        compiled(*arrays)
+        function(*arrays)
 
 
 def buffer(like: torch.Tensor, *shape: int) -> torch.Tensor:

@@ -1,14 +1,14 @@
 """What two nodes' neighbourhoods have in common."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
+from engine.numerics.compiling import compiled
+from engine.numerics.threads import thread_count
 from engine.numerics.weights import with_values
 
 MAX_SCANNED = 512  # of a longer neighbour list an even sample is read, so that dense graphs do not cost nodes³
@@ -29,10 +29,10 @@ def overlap(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) ->
     graph = [array.astype(np.int32, copy=False) for array in (weights.indptr, weights.indices)]
     graph += [array.astype(np.float32, copy=False) for array in (weights.data, shares)]
     found = Overlap(np.empty(len(first), np.float32), np.empty(len(first), np.float32))
-    threads = min(os.cpu_count() or 1, 1 + len(first) // PAIRS_PER_THREAD)
+    threads = min(thread_count(), 1 + len(first) // PAIRS_PER_THREAD)
     with ThreadPoolExecutor(threads) as pool:
         parts = np.array_split(np.argsort(larger, kind="stable"), threads)
-        list(pool.map(partial(cast(Any, _scan), *graph, larger, smaller, *found), parts))
+        list(pool.map(partial(_scan, *graph, larger, smaller, *found), parts))
     return found
 
 
@@ -42,7 +42,7 @@ def jaccard(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) ->
     return shared / (degrees[first] + degrees[second] - shared)
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _scan(
     starts: Any, columns: Any, weights: Any, shares: Any, larger: Any, smaller: Any, shared: Any, flow: Any, pairs: Any
 ) -> None:

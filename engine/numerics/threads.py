@@ -2,16 +2,21 @@
 
 import contextlib
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 
 
 def thread_count() -> int:
-    """The cores that this process may use, but at most OMP_NUM_THREADS, which Shoal's and Dask's workers set."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    limit = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
-    return min(cores, int(limit)) if limit.isdecimal() and int(limit) > 0 else cores
+    """The least of this process's cores, OMP_NUM_THREADS (which workers are given) and torch's own count."""
+    limits = [len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1]
+    outermost = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    if outermost.isdecimal() and int(outermost) > 0:
+        limits.append(int(outermost))
+    if torch_threads := getattr(sys.modules.get("torch"), "get_num_threads", None):
+        limits.append(torch_threads())
+    return min(limits)
 
 
 def shared_by_threads(

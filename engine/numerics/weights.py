@@ -21,6 +21,11 @@ def rescaled(adjacency: sparse.csr_array, rule: str) -> sparse.csr_array:
     return with_values(adjacency, np.maximum(weights / weights.mean(), 1e-12).astype(np.float32))
 
 
+def relative_weights(adjacency: sparse.csr_array, floor: float) -> sparse.csr_array:
+    """Each weight as a share of the largest, but at least `floor`."""
+    return with_values(adjacency, np.maximum(adjacency.data / adjacency.data.max(), floor))
+
+
 def with_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 

@@ -8,7 +8,6 @@ import torch
 from entmax import entmax15, sparsemax
 from scipy import sparse
 
-from engine.ceegcn import heads as head_mixing
 from engine.ceegcn.attention import Neighbourhoods, attend
 
 CPU = torch.device("cpu")
@@ -124,7 +123,6 @@ def test_the_plain_path_does_not_pad_every_row_to_the_hub():
 COMPILE = """
 import triton
 from triton.backends.compiler import GPUTarget
-from engine.ceegcn import heads as head_mixing
 from engine.ceegcn.attention import gpu
 
 kinds = {"rows": "*i64", "starts": "*i32", "columns": "*i32", "reverse": "*i32", "a": "fp32"}
@@ -141,17 +139,3 @@ def test_gpu_kernels_compile_for_an_h100():
     """The interpreter accepts code that the compiler refuses, and compiling needs no GPU."""
     pytest.importorskip("triton")
     subprocess.run([sys.executable, "-c", COMPILE], env=os.environ | {"TRITON_INTERPRET": "0"}, check=True)
-
-
-@pytest.mark.parametrize(("nodes", "count", "width"), [(1, 1, 32), (37, 8, 32), (1111, 3, 96)])
-def test_joining_heads_in_the_kernel_equals_torch(nodes, count, width):
-    random = torch.Generator().manual_seed(0)
-    inputs = [
-        torch.randn(size, generator=random) / 2 for size in [(nodes, count, width), (count, width, width), (count,)]
-    ]
-    d_joined, outcomes = torch.randn(nodes, width, generator=random), []
-    for join in (head_mixing.join_heads, head_mixing.plain):
-        leaves = [tensor.clone().requires_grad_() for tensor in inputs]
-        joined = join(*leaves)
-        outcomes.append([joined.detach(), *torch.autograd.grad(joined, leaves, d_joined)])
-    assert_same(*outcomes)

@@ -7,12 +7,12 @@ from dashboard.figures.hierarchy.dendrogram import dendrogram, group_colouring
 from dashboard.figures.hierarchy.network import coarse_network
 from engine.drawing import palette
 from engine.hierarchy.places import places
-from engine.hierarchy.settings import METHODS
+from engine.hierarchy.settings import TREE_METHODS
 
 NOTHING = np.empty(0, dtype=int)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TREE_METHODS)
 @pytest.mark.parametrize("leaves", [2, 3, 30])
 def test_the_cut_crosses_one_branch_for_each_group(build, method, leaves):
     tree = engine.coarsen(build(nx.complete_graph(leaves), spread=1), method)

@@ -8,7 +8,7 @@ from scipy.spatial import distance
 
 import engine
 from engine.hierarchy.coarsening import hccg_groups
-from engine.hierarchy.jaccard import distance_matrix, neighbourhoods
+from engine.hierarchy.jaccard import distance_matrix, neighbour_sets
 from engine.hierarchy.limits import MAX_HCCG_NODES
 from engine.hierarchy.linkage import LINKAGES, agglomerate
 from engine.hierarchy.walkthrough import walk_through
@@ -37,7 +37,7 @@ def test_the_tree_is_that_of_pdist_and_linkage(build, kind, linkage, links):
 def test_ties_isolated_nodes_and_pieces_merge_as_in_scipy(size, root_density, seed, kind, linkage):
     network = nx.gnp_random_graph(size, root_density**2, seed)
     adjacency = engine.Graph.from_scipy(nx.to_numpy_array(network)).adjacency
-    merges = agglomerate(neighbourhoods(adjacency, kind), linkage)
+    merges = agglomerate(neighbour_sets(adjacency, kind), linkage)
     expected = hierarchy.linkage(distance.squareform(distance_matrix(adjacency, kind)), linkage)
     assert hierarchy.is_valid_linkage(merges)
     assert linkage == "single" or np.array_equal(merges, expected)

@@ -5,9 +5,9 @@ from scipy import linalg
 from scipy.cluster import hierarchy
 
 import engine
-from engine.hierarchy import compare, paper_curves, ward
+from engine.hierarchy import curves_by_method, paper_curves, ward
 from engine.hierarchy.kmeans import lloyd, seeding_order
-from engine.hierarchy.settings import COMPARED, MEASURES, METHODS
+from engine.hierarchy.settings import COMPARED, MEASURES, TREE_METHODS
 from engine.hierarchy.study import scale_free
 
 
@@ -41,7 +41,7 @@ def dense_spectrum(graph, groups):
 
 
 @pytest.mark.parametrize("name", HARD)
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TREE_METHODS)
 def test_eigenvalues_agree_with_a_dense_solver(build, name, method):
     graph = build(*HARD[name])
     tree = engine.coarsen(graph, method)
@@ -63,13 +63,35 @@ def test_a_bridge_too_weak_to_resolve_is_refused(build):
         engine.coarsen(build(barbell(1e-30))).spectrum([80])
 
 
-@pytest.mark.parametrize("unit", [1e-150, 1e150])
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", TREE_METHODS)
+@pytest.mark.parametrize("low_eigenvalues", [1, 6])
+@pytest.mark.parametrize("seed", range(6))
+def test_weights_of_any_range_give_a_tree_and_eigenvalues_or_a_refusal(karate, method, low_eigenvalues, seed):
+    random = np.random.default_rng(seed)
+    exponents = random.uniform(-300, 300, karate.n_edges) if seed % 2 else random.choice([-300, 0, 300], karate.n_edges)
+    graph = engine.Graph.from_edges(karate.ids, *karate.edges[:2], 10.0**exponents)
+    tree = engine.coarsen(graph, method, low_eigenvalues=low_eigenvalues)
+    assert hierarchy.is_valid_linkage(tree.merges) and np.isfinite(tree.merges).all()
+    for size in (2, 5, 34):
+        try:
+            assert np.isfinite(tree.spectrum([size]).to_numpy()).all()
+        except engine.InputError as refusal:
+            assert "orders of magnitude" in str(refusal)
+
+
+def test_the_spectral_hierarchy_cuts_a_bridge_too_weak_to_resolve(build):
+    groups = engine.coarsen(build(barbell(1e-300)), "spectral").groups(2)
+    assert groups.tolist() == [0] * 40 + [1] * 40
+
+
+@pytest.mark.parametrize("unit", [1e-300, 1e300])
 def test_eigenvalues_scale_with_the_weights(karate, unit):
     scaled = engine.coarsen(engine.Graph.from_scipy(karate.adjacency * unit), "spectral").spectrum([34, 9])
     np.testing.assert_allclose(scaled.lambda_2 / unit, engine.coarsen(karate, "spectral").spectrum([34, 9]).lambda_2)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TREE_METHODS)
 def test_merging_only_raises_lambda_2_and_lowers_lambda_max(karate, method):
     curve = engine.coarsen(karate, method).spectrum(range(34, 1, -1))
     assert (np.diff(curve.lambda_2) > -1e-9).all()
@@ -102,7 +124,7 @@ def test_ward_in_blocks_is_nearly_as_tight_as_exact_ward(monkeypatch):
 
 
 @pytest.mark.parametrize("keep", MEASURES)
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TREE_METHODS)
 def test_the_smallest_size_is_the_first_within_tolerance(karate, method, keep):
     tree = engine.coarsen(karate, method)
     curves = tree.curves(range(2, 35))
@@ -111,7 +133,7 @@ def test_the_smallest_size_is_the_first_within_tolerance(karate, method, keep):
 
 def test_the_spectral_methods_beat_hccg_which_beats_random_merging():
     tree = engine.coarsen(engine.example_graph("watts_strogatz", nodes=400))
-    curves = compare(tree, [80, 400]).pivot(index="size", columns="method", values="lambda_2_error")
+    curves = curves_by_method(tree, [80, 400]).pivot(index="size", columns="method", values="lambda_2_error")
     assert set(curves) == set(COMPARED)
     assert (curves.loc[400] == 0).all()
     assert curves.loc[80, ["spectral", "kmeans"]].max() < 0.05 < curves.hccg[80] < curves.random[80]

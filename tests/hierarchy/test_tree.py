@@ -12,7 +12,7 @@ from engine.cli import main
 from engine.hierarchy.exports import FILES
 from engine.hierarchy.merges import newick
 from engine.hierarchy.outline import MAX_BRANCHES, outline
-from engine.hierarchy.settings import METHODS
+from engine.hierarchy.settings import TREE_METHODS
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def chain(leaves):
     return np.column_stack([steps, np.where(steps > 1, leaves + steps - 2, 0), steps, steps + 1]).astype(float)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TREE_METHODS)
 def test_every_cut_has_the_size_asked_and_nests_in_the_next(build, method):
     tree = engine.coarsen(build(nx.complete_bipartite_graph(8, 12)), method)  # nothing but ties
     assert hierarchy.is_valid_linkage(tree.merges)
@@ -34,7 +34,7 @@ def test_every_cut_has_the_size_asked_and_nests_in_the_next(build, method):
         assert len(set(zip(tree.groups(size), tree.groups(size + 1), strict=True))) == size + 1
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TREE_METHODS)
 def test_one_component_is_coarsened_and_the_rest_are_group_minus_one(pieces, method):
     tree = engine.coarsen(pieces, method)
     assert tree.groups(6).tolist() == [-1, -1, -1, 0, 1, 2, 3, 4, 5]

@@ -6,7 +6,6 @@
 Heads share their values: W₂ is linear, so applying it after the sum gives Eq. 8 and gathers an eighth of the memory.
 """
 
-import importlib
 import importlib.util
 
 import torch
@@ -25,10 +24,17 @@ def attend(
     `path` is "cpu", "gpu" or "plain". The width is a multiple of 32. No gradient flows back through p.
     """
     path = path or default_path(keys.device)
-    module = importlib.import_module(f"{__name__}.{path}")  # each path has a slow import of its own
-    if path == "plain":
-        return module.attend(keys, values, hoods, alpha)
-    return fused.attend(module, keys, values, hoods, alpha)
+    if path == "cpu":  # each path has a slow import of its own
+        from engine.ceegcn.attention import cpu
+
+        return fused.attend(cpu, keys, values, hoods, alpha)
+    if path == "gpu":
+        from engine.ceegcn.attention import gpu
+
+        return fused.attend(gpu, keys, values, hoods, alpha)
+    from engine.ceegcn.attention import plain
+
+    return plain.attend(keys, values, hoods, alpha)
 
 
 def default_path(device: torch.device) -> str:

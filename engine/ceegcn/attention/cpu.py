@@ -23,7 +23,8 @@ from engine.numerics.lanes import (
     store,
     where_above,
 )
-from engine.numerics.launch import helper, kernel, launch, thread_count
+from engine.numerics.launch import helper, kernel, launch
+from engine.numerics.threads import thread_count
 
 KEYS = HEADS * KEY_WIDTH
 MIXED = HEADS * VALUE_BLOCK
