@@ -65,6 +65,9 @@ def _taken_apart(value: Any, trust_fingerprints: bool) -> tuple[str, Iterable[An
         return kind, [value.fingerprint]
     if isinstance(value, list | tuple):
         return "sequence", value
+    if sparse.issparse(value):  # before mappings, which one sparse format is
+        rows = value.tocsr()
+        return kind, [rows.shape, rows.indptr, rows.indices, rows.data]
     if isinstance(value, Mapping):
         return "mapping", value.items()
     if isinstance(value, Set):
@@ -73,9 +76,6 @@ def _taken_apart(value: Any, trust_fingerprints: bool) -> tuple[str, Iterable[An
         return kind, [value.name]
     if dataclasses.is_dataclass(type(value)):
         return kind, [getattr(value, field.name) for field in dataclasses.fields(value)]
-    if sparse.issparse(value):
-        rows = value.tocsr()
-        return kind, [rows.shape, rows.indptr, rows.indices, rows.data]
     if isinstance(value, pd.DataFrame):
         return kind, [value.index, value.columns, *(_cells(column) for _, column in value.items())]
     if isinstance(value, pd.Series):

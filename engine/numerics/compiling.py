@@ -22,8 +22,9 @@ def compiled(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     def decorate(function: Callable[..., Any]) -> Any:
         kernel: Any = numba.njit(cache=True, **options)(function)
         if kernel is not function:  # NUMBA_DISABLE_JIT leaves it as it is
-            index = kernel._cache._cache_file  # Numba has no public hook for one kernel; a test holds this one
-            index._source_stamp = _sources_hash(Path(inspect.getfile(function)), function.__module__)
+            # Numba has no public hook for one kernel, so a test holds this one. The version is checked before the
+            # index is unpickled, so an index that names a type of an earlier release is passed over too.
+            kernel._cache._cache_file._version += _sources_hash(Path(inspect.getfile(function)), function.__module__)
         return kernel
 
     return decorate
