@@ -18,7 +18,7 @@ import engine
 from benchmarks.harness import DATA, print_header, print_row
 from engine.core.graph import Graph
 from engine.core.scores import score
-from engine.explain import noise_found
+from engine.explain import noise_auc
 from engine.numerics.weights import rescaled
 
 SEEDS, NOISE = range(3), 0.2
@@ -78,7 +78,7 @@ def generated() -> dict[str, Graph]:
 def scores_of(graph: Graph, k: int, seed: int, settings: dict[str, Any]) -> dict[str, Any]:
     if settings.get("method") != "sklearn":
         result = engine.cluster(graph, k, seed=seed, **settings)
-        return result.scores | {"auc": noise_found(result)}
+        return result.scores | {"auc": noise_auc(result)}
     with warnings.catch_warnings(action="ignore"):
         weights = rescaled(graph.adjacency, settings["weights"]).toarray().astype(float)
         return score(graph, SpectralClustering(k, affinity="precomputed", random_state=seed).fit_predict(weights))

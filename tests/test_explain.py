@@ -50,7 +50,7 @@ def test_search_prefers_an_exact_match_and_takes_text_literally():
 
 def test_noise_found_is_the_auc():
     noisy = engine.cluster(engine.add_noise(planted([30, 30]), 0.2), method="leiden")
-    assert explain.noise_found(noisy) == pytest.approx(roc_auc_score(noisy.graph.planted_noise, noisy.noise_score))
+    assert explain.noise_auc(noisy) == pytest.approx(roc_auc_score(noisy.graph.planted_noise, noisy.noise_score))
 
 
 @pytest.mark.parametrize("nodes", [400, 8000])

@@ -21,7 +21,7 @@ def test_a_single_threaded_worker_stays_so(monkeypatch):
     monkeypatch.setattr(os, "cpu_count", lambda: 8)
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
     monkeypatch.setattr(layout, "MAX_NODES", 100)
-    monkeypatch.setattr(layout, "SAMPLE", 50)
+    monkeypatch.setattr(layout, "SAMPLE_SIZE", 50)
     graph = engine.example_graph("erdos_renyi", nodes=400, probability=0.6)
     works = {
         "overlap": lambda: overlap.jaccard(graph.adjacency, *graph.edges[:2]),

@@ -40,10 +40,14 @@ class Spec:
     def parsed(self, text: str) -> Any:
         """The value that `text` spells, as in a link or a list of values to sweep."""
         words = {"none": None, "true": True, "false": False}
-        value: Any = text.strip()
-        if self.kind is not str:
-            with contextlib.suppress(ValueError):
-                value = words[value.lower()] if value.lower() in words else (int if self.kind is int else float)(value)
+        text = text.strip()
+        if self.kind is str:
+            return self.checked(text)
+        if text.lower() in words:
+            return self.checked(words[text.lower()])
+        value: Any = text  # if it is no number, `checked` refuses it by name
+        with contextlib.suppress(ValueError):
+            value = int(text) if self.kind is int else float(text)
         return self.checked(value)
 
     @property

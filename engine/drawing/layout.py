@@ -13,10 +13,10 @@ from engine.numerics.threads import thread_count
 from engine.numerics.weights import rescaled, with_values
 
 MAX_NODES = 3_000
-SAMPLE = 1_500  # of a graph with more
+SAMPLE_SIZE = 1_500  # of a graph with more
 MAX_EDGES = 4_000
-PULLS = 8  # how many of its edges place a node
-NUDGES = 30
+SPRINGS_PER_NODE = 8  # how many of its edges place a node
+SEPARATION_ROUNDS = 30
 ASPECT = 1.3
 
 
@@ -42,20 +42,20 @@ def sample(n_nodes: int, size: int) -> np.ndarray:
 def drawing(adjacency: sparse.csr_array) -> Drawing:
     n_nodes, n_edges = adjacency.shape[0], adjacency.nnz // 2
     weights = rescaled(adjacency, "balanced") if n_edges else adjacency
-    nodes = sample(n_nodes, SAMPLE if n_nodes > MAX_NODES else n_nodes)
+    nodes = sample(n_nodes, SAMPLE_SIZE if n_nodes > MAX_NODES else n_nodes)
     shown = induced(weights, nodes)
     if n_nodes > MAX_NODES:
-        pulls = _nearest_neighbours(_diffused(weights)[nodes])  # a sample keeps too few edges to go by
+        springs = _nearest_neighbours(_diffused(weights)[nodes])  # a sample keeps too few edges to go by
     else:
-        pulls = _strongest(_by_likeness(shown), PULLS)
+        springs = _strongest_edges(_weighted_by_similarity(shown), SPRINGS_PER_NODE)
     if shown.nnz // 2 > MAX_EDGES:
-        shown = _strongest(shown, max(1, min(PULLS, MAX_EDGES // len(nodes))))
+        shown = _strongest_edges(shown, max(1, min(SPRINGS_PER_NODE, MAX_EDGES // len(nodes))))
     note = ""
     if len(nodes) < n_nodes:
         note = f"A random {len(nodes):,} of {n_nodes:,} nodes, placed by their ties in the whole graph."
     elif shown.nnz < adjacency.nnz:
         note = f"Each node's strongest edges are drawn: {shown.nnz // 2:,} of {n_edges:,}."
-    return Drawing(nodes, _packed(pulls), *edges_of(shown)[:2], note)
+    return Drawing(nodes, _components_side_by_side(springs), *edges_of(shown)[:2], note)
 
 
 @stage
@@ -76,7 +76,7 @@ def marker_sizes(graph: Graph, nodes: np.ndarray) -> np.ndarray:
     return (np.clip(210 / np.sqrt(len(nodes)), 5, 18) * (0.6 + 0.6 * relative)).round(1)
 
 
-def _strongest(weights: sparse.csr_array, each: int) -> sparse.csr_array:
+def _strongest_edges(weights: sparse.csr_array, each: int) -> sparse.csr_array:
     """Each node's heaviest edges, and a spanning tree so that nothing falls apart. Ties fall at random."""
     rows = entry_rows(weights)
     cost = (1 + 1e-3 * np.random.default_rng(0).random(weights.nnz)) / weights.data
@@ -96,7 +96,7 @@ def _diffused(weights: sparse.csr_array, steps: int = 12) -> np.ndarray:
     return values / (np.linalg.norm(values, axis=1, keepdims=True) + 1e-30)
 
 
-def _by_likeness(weights: sparse.csr_array) -> sparse.csr_array:
+def _weighted_by_similarity(weights: sparse.csr_array) -> sparse.csr_array:
     """Edges pull harder between nodes with like surroundings, or a well-mixed graph would be drawn as a ball."""
     points, rows = _diffused(weights, steps=5), entry_rows(weights)
     cosines = sum(column[rows] * column[weights.indices] for column in points.T)
@@ -104,18 +104,20 @@ def _by_likeness(weights: sparse.csr_array) -> sparse.csr_array:
 
 
 def _nearest_neighbours(points: np.ndarray) -> sparse.csr_array:
-    """With one faint pull at random for each point, which keeps the groups in one picture."""
+    """With one weak spring at random for each point, which keeps the groups in one picture."""
     size, random = len(points), np.random.default_rng(0)
     points = points + random.normal(0, 0.05, points.shape)  # or a tight group's chance differences would unroll it
-    others = np.c_[KDTree(points).query(points, PULLS)[1], random.permutation(size)]
-    strengths = np.tile([*[1] * PULLS, 0.01], size)
-    pulls = sparse.csr_array((strengths, (np.repeat(np.arange(size), PULLS + 1), others.ravel())), (size, size))
-    return pulls + pulls.T
+    others = np.c_[KDTree(points).query(points, SPRINGS_PER_NODE)[1], random.permutation(size)]
+    strengths = np.tile([*[1] * SPRINGS_PER_NODE, 0.01], size)
+    springs = sparse.csr_array(
+        (strengths, (np.repeat(np.arange(size), SPRINGS_PER_NODE + 1), others.ravel())), (size, size)
+    )
+    return springs + springs.T
 
 
-def _packed(pulls: sparse.csr_array) -> np.ndarray:
+def _components_side_by_side(springs: sparse.csr_array) -> np.ndarray:
     """Each component is laid out alone, in a square whose area follows its size; the squares fill columns."""
-    components = numbered_by_size(csgraph.connected_components(pulls, directed=False)[1])
+    components = numbered_by_size(csgraph.connected_components(springs, directed=False)[1])
     sides = np.sqrt(np.bincount(components))
     height = max(sides[0], np.sqrt(len(components) / ASPECT))
     xy, left, top, column_width = np.zeros((len(components), 2)), 0.0, 0.0, sides[0]
@@ -123,38 +125,43 @@ def _packed(pulls: sparse.csr_array) -> np.ndarray:
         if top + side > height * 1.001:
             left, top, column_width = left + column_width, 0.0, side
         members = np.flatnonzero(components == number)
-        inside = _forces(induced(pulls, members)) * (side - 0.6) / 2 if len(members) > 1 else 0
+        inside = _force_directed(induced(springs, members)) * (side - 0.6) / 2 if len(members) > 1 else 0
         xy[members] = inside + np.array([left + column_width / 2, -top - side / 2])
         top += side
     xy -= (xy.min(0) + xy.max(0)) / 2
     return xy / max(np.abs(xy).max(), 1e-9)
 
 
-def _forces(pulls: sparse.csr_array) -> np.ndarray:
+def _force_directed(springs: sparse.csr_array) -> np.ndarray:
     """Fruchterman and Reingold's layout, within the unit circle."""
     from engine.numerics.igraphs import igraph_of, seeded
 
-    size, (source, target, weight) = pulls.shape[0], edges_of(pulls)
+    size, (source, target, weight) = springs.shape[0], edges_of(springs)
+    stiffness = (weight / weight.mean()) ** 0.6
+    rounds = int(np.clip(4e8 // size**2, 100, 500))  # a round costs size²
     with seeded(0):
         placed = igraph_of(size, source, target).layout_fruchterman_reingold(
-            ((weight / weight.mean()) ** 0.6).tolist(), niter=int(np.clip(4e8 // size**2, 100, 500)), grid=False
+            stiffness.tolist(), niter=rounds, grid=False
         )
     xy = np.array(placed.coords)
     xy -= xy.mean(0)
     radii = np.linalg.norm(xy, axis=1, keepdims=True) + 1e-9
     rim = np.quantile(radii, 0.95)  # a few stragglers would otherwise shrink everything else
-    xy *= np.where(radii > rim, (rim + 0.15 * rim * np.tanh((radii - rim) / rim * 4)) / radii, 1)
-    return _unstacked(xy / np.abs(xy).max())
+    drawn_in = rim + 0.15 * rim * np.tanh((radii - rim) / rim * 4)
+    xy *= np.where(radii > rim, drawn_in / radii, 1)
+    return _without_overlaps(xy / np.abs(xy).max())
 
 
-def _unstacked(xy: np.ndarray) -> np.ndarray:
+def _without_overlaps(xy: np.ndarray) -> np.ndarray:
     """Nudge apart the nodes that would hide each other."""
     room = min(0.85 / np.sqrt(len(xy)), 0.11)
-    for _ in range(NUDGES):
+    for _ in range(SEPARATION_ROUNDS):
         one, other = KDTree(xy).query_pairs(room, output_type="ndarray").T
         apart = xy[one] - xy[other]
         gaps = np.linalg.norm(apart, axis=1, keepdims=True) + 1e-9
+        half_overlaps = apart * ((room - gaps) / gaps / 2)
         push = np.zeros_like(xy)
-        np.add.at(push, np.r_[one, other], np.vstack([apart, -apart]) * np.tile((room - gaps) / gaps / 2, (2, 1)))
+        np.add.at(push, one, half_overlaps)
+        np.add.at(push, other, -half_overlaps)
         xy = xy + push.clip(-room / 2, room / 2)
     return xy / np.abs(xy).max()

@@ -49,13 +49,12 @@ def umap(points: np.ndarray, settings: UmapSettings) -> np.ndarray:
     from umap import UMAP  # compiles for up to a minute on first use
 
     neighbours = min(settings.neighbours, len(points) - 1)
+    start = "pca" if points.shape[1] > settings.dimensions else "random"  # so that it looks like the PCA it replaces
     mapper = UMAP(
         n_neighbors=neighbours,
         n_components=settings.dimensions,
         min_dist=settings.min_distance,
-        init="pca"
-        if points.shape[1] > settings.dimensions
-        else "random",  # so the picture stays like the one it replaces
+        init=start,
         n_epochs=200,
         random_state=0,
     )

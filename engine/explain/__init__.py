@@ -1,18 +1,18 @@
 """Tables that explain a result: its clusters, one node, its edges and its attention."""
 
-from engine.explain.clusters import members, profiles, subgraph, ties
-from engine.explain.edges import noise_found, ordered_matrix, suspect_edges
-from engine.explain.nodes import find_nodes, pulls, typical_nodes
+from engine.explain.clusters import cluster_weights, members, profiles, subgraph
+from engine.explain.edges import noise_auc, ordered_matrix, suspect_edges
+from engine.explain.nodes import affinities, find_nodes, typical_nodes
 
 __all__ = [
+    "affinities",
+    "cluster_weights",
     "find_nodes",
     "members",
-    "noise_found",
+    "noise_auc",
     "ordered_matrix",
     "profiles",
-    "pulls",
     "subgraph",
     "suspect_edges",
-    "ties",
     "typical_nodes",
 ]

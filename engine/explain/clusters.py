@@ -9,7 +9,7 @@ from engine.core.graph import Graph
 from engine.core.result import Result
 
 
-def ties(result: Result) -> np.ndarray:
+def cluster_weights(result: Result) -> np.ndarray:
     """(K, K): the weight between each two clusters, with the weight inside each on the diagonal."""
     source, target, weight = result.graph.edges
     main = result.is_main[source]
@@ -40,7 +40,7 @@ def profiles(result: Result) -> pd.DataFrame:
     >>> int(engine.profiles(result)["size"].sum())
     34
     """
-    between = ties(result)
+    between = cluster_weights(result)
     inner, outer = between.diagonal(), between.sum(1) - between.diagonal()
     volume = 2 * inner + outer
     smaller_side = np.minimum(volume, result.graph.adjacency.sum() - volume)

@@ -20,17 +20,17 @@ def ordered_matrix(result: Result, weights: np.ndarray, max_cells: int) -> tuple
     Also returns each node's row.
     """
     graph = result.graph
-    order = np.lexsort((-graph.strengths, np.where(result.is_main, result.clusters, result.k + graph.components)))
+    blocks = np.where(result.is_main, result.clusters, result.k + graph.components)
+    order = np.lexsort((-graph.strengths, blocks))
     cells = min(max_cells, graph.n_nodes)
     cell = np.argsort(order) * cells // graph.n_nodes
-    upper = np.bincount(cell[graph.edges.source] * cells + cell[graph.edges.target], weights, cells**2).reshape(
-        cells, cells
-    )
+    pairs = cell[graph.edges.source] * cells + cell[graph.edges.target]
+    upper = np.bincount(pairs, weights, cells**2).reshape(cells, cells)
     sizes = np.bincount(cell)
     return (upper + upper.T) / np.outer(sizes, sizes), cell
 
 
-def noise_found(result: Result) -> float | None:
+def noise_auc(result: Result) -> float | None:
     """The chance that a planted noise edge scores above a real one (AUC), if noise was planted."""
     planted = result.graph.planted_noise
     if planted is None or planted.all() or not planted.any():

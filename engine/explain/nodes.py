@@ -7,7 +7,7 @@ from engine.core.graph import Graph
 from engine.core.result import Result
 
 
-def pulls(result: Result, node: int) -> pd.DataFrame:
+def affinities(result: Result, node: int) -> pd.DataFrame:
     """One row a cluster: the node's membership of it, and the share of the node's weight that leads there."""
     row = result.graph.adjacency[[node]]
     main = result.is_main[row.indices]
@@ -22,8 +22,11 @@ def find_nodes(graph: Graph, text: str) -> np.ndarray:
     exact = (graph.ids == text) | (graph.display_names == text)
     if exact.any():
         return np.flatnonzero(exact)
-    columns = (pd.Series(column, dtype="str") for column in (graph.ids, graph.display_names))
-    return np.flatnonzero(np.logical_or(*(column.str.contains(text, case=False, regex=False) for column in columns)))
+
+    def contains_text(column: np.ndarray) -> pd.Series:
+        return pd.Series(column, dtype="str").str.contains(text, case=False, regex=False)
+
+    return np.flatnonzero(contains_text(graph.ids) | contains_text(graph.display_names))
 
 
 def typical_nodes(result: Result, count: int, degree: int) -> np.ndarray:

@@ -14,7 +14,7 @@ from engine.hierarchy.tree import Hierarchy, curve_sizes
 
 def comparable(adjacency: sparse.csr_array) -> list[str]:
     """The methods that can take a graph of this size."""
-    too_large = {"hccg": hccg_refusal(adjacency), "kmeans": adjacency.shape[0] > MAX_KMEANS_NODES}
+    too_large = {"hccg": hccg_refusal(adjacency) is not None, "kmeans": adjacency.shape[0] > MAX_KMEANS_NODES}
     return [method for method in COMPARED if not too_large.get(method)]
 
 
@@ -46,7 +46,7 @@ def curves_by_method(tree: Hierarchy, sizes: Iterable[int] | None = None, progre
     for done, method in enumerate(methods):
         part = portion(progress, done / len(methods), (done + 1) / len(methods))
         if method in TREE_METHODS:
-            tables[method] = _rebuilt(tree, method).curves(wanted, part)
+            tables[method] = _tree_by_method(tree, method).curves(wanted, part)
         else:
             tables[method] = _kmeans_curves(tree.adjacency, tree.settings, wanted, part)
     return pd.concat(tables, names=["method"]).reset_index("method").reset_index(drop=True)
@@ -55,7 +55,7 @@ def curves_by_method(tree: Hierarchy, sizes: Iterable[int] | None = None, progre
 compare = curves_by_method  # its documented other name; `engine.compare` is for clusterings
 
 
-def _rebuilt(tree: Hierarchy, method: str) -> Hierarchy:
+def _tree_by_method(tree: Hierarchy, method: str) -> Hierarchy:
     from engine.hierarchy.methods import build_merges
 
     if method == tree.settings.method:

@@ -17,10 +17,9 @@ FILES = {
 
 def exports(tree: Hierarchy, size: int, curves: pd.DataFrame) -> dict[str, Callable[[], bytes]]:
     """For each of `FILES`, a function that makes its content."""
-    makers = (
-        lambda: to_csv(tree.coarse_graph(size).edges),
-        lambda: to_csv(tree.membership(size)),
-        lambda: tree.newick().encode(),
-        lambda: to_csv(curves),
-    )
-    return dict(zip(FILES, makers, strict=True))
+    return {
+        "coarse_graph.csv": lambda: to_csv(tree.coarse_graph(size).edges),
+        "membership.csv": lambda: to_csv(tree.membership(size)),
+        "tree.nwk": lambda: tree.newick().encode(),
+        "curves.csv": lambda: to_csv(curves),
+    }

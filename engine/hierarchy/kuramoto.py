@@ -23,7 +23,7 @@ from engine.hierarchy.tree import Hierarchy
 
 TIMES = np.linspace(0, 4, 81)
 STEPS_PER_TIME = 4
-SHOWN = 150  # oscillators whose phases are kept for a picture
+MAX_SHOWN = 150  # oscillators whose phases are kept for a picture
 MAX_WORK = 6e10  # edge visits; about a minute
 
 
@@ -105,7 +105,7 @@ def oscillate(
         sines, cosines = np.sin(angles), np.cos(angles)
         return frequencies + pull * (cosines * (graph.weights @ sines) - sines * (graph.weights @ cosines))
 
-    shown = np.argsort(phases)[np.linspace(0, graph.size - 1, min(graph.size, SHOWN)).astype(int)]
+    shown = np.argsort(phases)[np.linspace(0, graph.size - 1, min(graph.size, MAX_SHOWN)).astype(int)]
     order, kept = [], []
     for time, step, stages in _schedule(graph, coupling):
         phases = _chebyshev_step(velocity, phases, step, stages)

@@ -15,6 +15,7 @@ from engine.hierarchy.merges import by_height
 from engine.numerics.compiling import compiled
 
 LINKAGES = ("average", "single", "complete")
+AVERAGE, SINGLE = LINKAGES.index("average"), LINKAGES.index("single")  # as the kernels know them
 
 Row = tuple[np.ndarray, np.ndarray]  # subtrees, and the distances to them
 
@@ -92,9 +93,9 @@ def _follow_chains(sets: NeighbourSets, forest: _Forest) -> np.ndarray:
 @compiled()
 def _combined(linkage: int, first: float, first_size: float, second: float, second_size: float) -> float:
     """The distance to the union of two groups, from the distances to each."""
-    if linkage == 0:
+    if linkage == AVERAGE:
         return (first_size * first + second_size * second) / (first_size + second_size)
-    return min(first, second) if linkage == 1 else max(first, second)
+    return min(first, second) if linkage == SINGLE else max(first, second)
 
 
 @compiled()

@@ -13,8 +13,8 @@ def cut(merges: np.ndarray, size: int) -> np.ndarray:
     done = leaves - size
     root = np.arange(leaves + done)
     root[merges[:done, :2].astype(int)] = leaves + np.arange(done)[:, None]
-    while not np.array_equal(root, further := root[root]):
-        root = further
+    while not np.array_equal(root, root[root]):  # each round doubles how far up the tree a pointer reaches
+        root = root[root]
     return pd.factorize(root[:leaves])[0]
 
 

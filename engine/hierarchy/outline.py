@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +30,15 @@ class Outline:
         return np.repeat(born[firsts], np.diff(firsts, append=len(born)))
 
 
+class _Subtree(NamedTuple):
+    """Neighbouring bundles that have been joined."""
+
+    first_bundle: int
+    last_bundle: int
+    last_merge: int
+    place: float
+
+
 @stage
 def outline(merges: np.ndarray) -> Outline:
     """The width is cut into columns, and only each column's last merge is drawn. So even a chain stays small."""
@@ -40,14 +50,15 @@ def outline(merges: np.ndarray) -> Outline:
     beside = np.concatenate([[len(gaps)], gap_merges[bounds[1:-1] - 1], [len(gaps)]])
     inside = [gap_merges[start : end - 1].max(initial=-1) for start, end in itertools.pairwise(bounds)]
     tops = np.minimum(inside, np.minimum(beside[:-1], beside[1:]))
-    # A run of joined bundles is known at both of its ends: (first bundle, last bundle, last merge, place).
     middles = (bounds[:-1] + bounds[1:] - 1) / 2
-    runs = [(bundle, bundle, tops[bundle], middle) for bundle, middle in enumerate(middles)]
+    # A subtree is kept up to date only at its first and last bundle, which is where a merge looks for it.
+    subtrees = [_Subtree(bundle, bundle, tops[bundle], middle) for bundle, middle in enumerate(middles)]
     feet = []
     for merge, bundle in zip(drawn, np.searchsorted(bounds, gaps[drawn] + 1), strict=True):
-        left, right = runs[bundle - 1], runs[bundle]
-        runs[left[0]] = runs[right[1]] = (left[0], right[1], merge, (left[3] + right[3]) / 2)
-        feet.append((left[2:], right[2:]))
+        left, right = subtrees[bundle - 1], subtrees[bundle]
+        joined = _Subtree(left.first_bundle, right.last_bundle, merge, (left.place + right.place) / 2)
+        subtrees[joined.first_bundle] = subtrees[joined.last_bundle] = joined
+        feet.append([(child.last_merge, child.place) for child in (left, right)])
     child_merges, child_places = np.moveaxis(np.array(feet), 2, 0)
     return Outline(np.argsort(places), gap_merges, drawn, child_merges.astype(int), child_places, bounds, tops)
 

@@ -21,7 +21,7 @@ def measures(adjacency: sparse.csr_array, groups: np.ndarray) -> dict[str, float
 
 
 @stage
-def low_end(adjacency: sparse.csr_array, groups: np.ndarray, count: int) -> np.ndarray:
+def lowest_eigenvalues(adjacency: sparse.csr_array, groups: np.ndarray, count: int) -> np.ndarray:
     return eigen.lowest(_laplacian(adjacency, groups), count)[0]
 
 

@@ -87,11 +87,13 @@ class Hierarchy:
         return groups
 
     def membership(self, size: int) -> pd.DataFrame:
+        """A row for each of the graph's nodes: node, group, and its name and label if it has them."""
         graph = self.graph
         columns = {"node": graph.ids, "group": self.groups(size), "name": graph.names, "label": graph.labels}
         return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
 
     def coarse_graph(self, size: int) -> CoarseGraph:
+        """The graph among the groups. Its `edges` is a table, with the weight in either direction."""
         return CoarseGraph.of(self.adjacency, self.leaf_groups(size))
 
     def connected_groups(self, size: int) -> int:
@@ -100,8 +102,10 @@ class Hierarchy:
         source, target, weight = edges_of(self.adjacency)
         inside = groups[source] == groups[target]
         inner = sparse.coo_array((weight[inside], (source[inside], target[inside])), shape=self.adjacency.shape)
-        one_per_piece = np.unique(csgraph.connected_components(inner, directed=False)[1], return_index=True)[1]
-        return int((np.bincount(groups[one_per_piece]) == 1).sum())
+        _, pieces = csgraph.connected_components(inner, directed=False)
+        _, first_of_each_piece = np.unique(pieces, return_index=True)
+        pieces_in_group = np.bincount(groups[first_of_each_piece])
+        return int((pieces_in_group == 1).sum())
 
     def spectrum(self, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
         """A row for each size: size, lambda_2, lambda_max and ratio (R). By default, 20 sizes from 2 to all."""
@@ -121,11 +125,11 @@ class Hierarchy:
 
     def low_spectrum(self, size: int, count: int = 10) -> np.ndarray:
         """λ₂, λ₃, ... at that size: `count` of them, or all that there are."""
-        from engine.hierarchy.spectrum import low_end
+        from engine.hierarchy.spectrum import lowest_eigenvalues
 
         if not isinstance(count, numbers.Integral) or count < 1:
             raise InputError(f"count must be a whole number from 1, not {count!r}.")
-        return low_end(self.adjacency, self.leaf_groups(size), int(count))
+        return lowest_eigenvalues(self.adjacency, self.leaf_groups(size), int(count))
 
     def smallest(self, keep: str = "lambda_2", percent: float = 5.0, progress: Progress = silent) -> int:
         """The smallest size that keeps lambda_2, lambda_max or ratio within `percent` of the original's.
@@ -143,6 +147,7 @@ class Hierarchy:
         return bisect.bisect_left(range(self.n_nodes), True, lo=2, key=is_kept)
 
     def newick(self) -> str:
+        """The tree as text in Newick format, with quoted ids and merge heights as branch lengths."""
         return newick(self.merges, self.graph.ids[self.nodes])
 
     def __repr__(self) -> str:

@@ -1,5 +1,6 @@
 """HCCG one merge at a time, on a graph small enough to follow by hand."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +12,7 @@ from engine.hierarchy.settings import HierarchySettings
 # Two knots of nodes and the edge between them, with where to draw each node.
 PLACES = {"A": (0, 1), "B": (1, 2), "C": (1, 0), "D": (2, 1), "E": (3.4, 1), "F": (4.4, 2), "G": (4.4, 0)}
 EDGES = ("AB", "AC", "BD", "CD", "AD", "DE", "EF", "EG", "FG")
+GROUP_DISTANCES: dict[str, Callable[[np.ndarray], float]] = {"average": np.mean, "single": np.min, "complete": np.max}
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,13 @@ def walk_through(linkage: str = "average", jaccard: str = "weighted") -> list[Mo
 
     graph = tiny_graph()
     tree = coarsen(graph, **HierarchySettings(linkage=linkage, jaccard=jaccard).as_dict())
-    apart = distance_matrix(graph.adjacency, jaccard)
-    between = getattr(np, {"average": "mean", "single": "min", "complete": "max"}[linkage])
+    node_distances = distance_matrix(graph.adjacency, jaccard)
+    group_distance = GROUP_DISTANCES[linkage]
     moments = []
     for size in range(graph.n_nodes, 0, -1):
         groups, coarse = tree.groups(size), tree.coarse_graph(size)
         members = [np.flatnonzero(groups == group) for group in range(size)]
-        distances = np.array([[between(apart[np.ix_(p, q)]) for q in members] for p in members])
+        distances = np.array([[group_distance(node_distances[np.ix_(p, q)]) for q in members] for p in members])
         np.fill_diagonal(distances, 0)
         parents = tree.groups(max(size - 1, 1))[[nodes[0] for nodes in members]]
         pair = np.flatnonzero(np.bincount(parents)[parents] == 2)

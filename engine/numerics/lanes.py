@@ -15,7 +15,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import models, overload, register_model
 
-from engine.numerics.launch import helper
+from engine.numerics.launch import inlined
 
 intrinsic: Any = extending.intrinsic  # its declared type does not know that callers leave the first argument out
 FLOAT, INT = ir.FloatType(), ir.IntType(32)
@@ -232,7 +232,7 @@ LN2 = 0.6931471805599453
 ROUNDER = 1.5 * 2**23  # adding it pushes a float32's fraction out
 
 
-@helper
+@inlined
 def log(x: Any) -> Any:
     """For x > 0, by the series of 2·atanh((m − 1) / (m + 1)) on the mantissa m."""
     exponent = _exponent(x)
@@ -242,7 +242,7 @@ def log(x: Any) -> Any:
     return fma(s, fma(square, fma(square, fma(square, 0.2987, 0.39977), 0.6666678), 2.0), exponent * LN2)
 
 
-@helper
+@inlined
 def exp(x: Any) -> Any:
     """For x < 88, by Taylor's series on what is left after whole powers of two. Never less than e⁻⁶⁰."""
     x = maximum(x, -60.0)  # so that products of the result stay clear of denormal numbers, which are slow

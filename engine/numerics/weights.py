@@ -6,7 +6,7 @@ from scipy import optimize, sparse
 from engine.core.cache import stage
 from engine.core.graph import entry_rows
 
-SPREAD = 0.6  # the most that balanced weights vary: their standard deviation over their mean
+MAX_SPREAD = 0.6  # the most that balanced weights vary: their standard deviation over their mean
 LEVELS = 2048  # the spread is judged on this many levels of the logarithm, so that its cost does not grow
 
 
@@ -40,14 +40,14 @@ def with_edge_values(matrix: sparse.csr_array, values: np.ndarray) -> sparse.csr
 
 
 def _balanced(weights: np.ndarray) -> np.ndarray:
-    """log(1 + w / c), with the largest c that brings their spread down to SPREAD: free of the weights' unit."""
+    """log(1 + w / c), with the largest c that brings their spread down to MAX_SPREAD: free of the weights' unit."""
     logs = np.log(weights)
     counts, bounds = np.histogram(logs, LEVELS, (logs.min() - 1e-9, 0.0))
 
     def excess(shift: float) -> float:
         squeezed = np.logaddexp(0, bounds[1:] + shift)
         mean = np.average(squeezed, weights=counts)
-        return np.sqrt(np.average((squeezed / mean - 1) ** 2, weights=counts)) - SPREAD
+        return np.sqrt(np.average((squeezed / mean - 1) ** 2, weights=counts)) - MAX_SPREAD
 
     nearly_linear, nearly_flat = -10.0, 10.0 - 2 * logs.min()
     if excess(nearly_linear) <= 0:

@@ -16,7 +16,7 @@ from engine.numerics.adam import Adam
 from engine.numerics.device import Sparse, generator
 from engine.numerics.eigenvectors import top_eigenpairs
 from engine.numerics.overlap import overlap
-from engine.numerics.weights import SPREAD, rescaled
+from engine.numerics.weights import MAX_SPREAD, rescaled
 from engine.partition import fuzzy
 from tests.graphs import planted, with_pieces
 
@@ -89,7 +89,7 @@ def test_balancing_tames_heavy_tails_and_leaves_mild_weights_alone():
     mild = planted([60]).adjacency
     assert rescaled(mild, "balanced").data == pytest.approx(mild.data / mild.data.mean(), rel=1e-5)
     wild = rescaled(mild.power(9), "balanced").data
-    assert wild.std() == pytest.approx(SPREAD, abs=0.01)
+    assert wild.std() == pytest.approx(MAX_SPREAD, abs=0.01)
     assert (np.argsort(wild, kind="stable") == np.argsort(mild.data, kind="stable")).all()
 
 

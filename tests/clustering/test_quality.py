@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.explain import noise_found
+from engine.explain import noise_auc
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def test_with_noise_training_pays_and_the_noise_is_found(labelled):
     trained, leiden = run_all(noisy), run_all(noisy, method="leiden", weights="log")
     assert mean_ami(trained) > mean_ami(leiden) + 0.06
     assert mean_ami(trained) > mean_ami(run_all(noisy, epochs=0)) + 0.01
-    ours, jaccard = (np.mean([noise_found(result) for result in results]) for results in (trained, leiden))
+    ours, jaccard = (np.mean([noise_auc(result) for result in results]) for results in (trained, leiden))
     assert ours > jaccard + 0.02
 
 

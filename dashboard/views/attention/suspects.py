@@ -41,7 +41,7 @@ def show(result: Result) -> None:
             f"The most suspect edges{' of the selected nodes' * bool(len(selection))}. An edge's noise score is {how}."
         )
     with overview:
-        if (auc := explain.noise_found(result)) is not None:
+        if (auc := explain.noise_auc(result)) is not None:
             st.markdown(f"A planted edge scores above a real one **{auc:.0%}** of the time.")
         chart.show(
             attention.noise_scores(result.noise_score, graph.planted_noise), "noise_scores", "Edges by noise score"

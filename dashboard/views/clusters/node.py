@@ -33,7 +33,9 @@ def show(result: Result) -> None:
         which = "the first of those selected" if len(selection) else "the most doubtful node"
         st.caption(f"This is {which}. Find another in the sidebar, or click one in any picture.")
     if result.is_main[node]:
-        pulls = explain.pulls(result, node).sort_values(["membership", "weight_share"], ascending=False).head(MAX_BARS)
+        pulls = (
+            explain.affinities(result, node).sort_values(["membership", "weight_share"], ascending=False).head(MAX_BARS)
+        )
         names, colours = ([column[group] for group in pulls.index] for column in (colouring.names, colouring.colours))
         for place, (column, caption) in zip(
             st.columns(2), (("membership", "Membership"), ("weight_share", "Share of its weight")), strict=True

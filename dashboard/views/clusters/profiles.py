@@ -64,7 +64,7 @@ def show(result: Result) -> None:
     ties, labels = st.columns(2)
     with ties:
         st.markdown("**Ties to other clusters**")
-        weights = explain.ties(result)[cluster] * (np.arange(result.k) != cluster)
+        weights = explain.cluster_weights(result)[cluster] * (np.arange(result.k) != cluster)
         _largest(weights, palette.by_cluster(result), "ties", "Weight")
     if result.graph.labels is not None:
         with labels:

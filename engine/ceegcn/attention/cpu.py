@@ -23,7 +23,7 @@ from engine.numerics.lanes import (
     store,
     where_above,
 )
-from engine.numerics.launch import helper, kernel, launch
+from engine.numerics.launch import inlined, kernel, launch
 from engine.numerics.threads import thread_count
 
 KEYS = HEADS * KEY_WIDTH
@@ -54,7 +54,7 @@ def _launch(compiled: Any, hoods: Neighbourhoods, *arguments: Any) -> None:
     launch(compiled, hoods.plans[plan], hoods.starts, hoods.columns, *arguments)
 
 
-@helper
+@inlined
 def _entmax(scores: Any, weights: Any, size: int, top: Any, mean: Any, a: float) -> Any:
     """Fill `weights` with each head's w (see `shape`) and return their sums."""
     store(scores, size * HEADS, full(-1e30, HEADS))  # an odd row's last pair
@@ -81,7 +81,7 @@ def _entmax(scores: Any, weights: Any, size: int, top: Any, mean: Any, a: float)
     return total
 
 
-@helper
+@inlined
 def _forward_rows(
     first: int,
     last: int,
@@ -121,7 +121,7 @@ def _forward_rows(
             store(mixed, (row * width + block) * HEADS, sums)
 
 
-@helper
+@inlined
 def _score_rows(
     first: int, last: int, starts: Any, columns: Any, a: float, values: Any, attention: Any, d_mixed: Any, d_scores: Any
 ) -> None:
@@ -154,7 +154,7 @@ def _score_rows(
             store(d_scores, entry * HEADS, load(d_scores, entry * HEADS, HEADS) * centred)
 
 
-@helper
+@inlined
 def _input_rows(
     first: int,
     last: int,

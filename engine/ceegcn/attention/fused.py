@@ -7,7 +7,7 @@ import torch
 from torch.nn import functional
 
 from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
-from engine.ceegcn.attention.shape import HEADS, SMALLEST_A, VALUE_BLOCK
+from engine.ceegcn.attention.shape import HEADS, MIN_A, VALUE_BLOCK
 from engine.numerics.launch import buffer
 
 
@@ -21,7 +21,7 @@ def attend(
     if heads < HEADS:
         mixed, attention = attend(kernels, functional.pad(keys, (0, HEADS - heads)), values, hoods, alpha)
         return mixed[:, :heads], attention[:, :heads]
-    blocks, attention = _Fused.apply(keys.contiguous(), values.contiguous(), kernels, hoods, max(alpha - 1, SMALLEST_A))
+    blocks, attention = _Fused.apply(keys.contiguous(), values.contiguous(), kernels, hoods, max(alpha - 1, MIN_A))
     return blocks.transpose(1, 2).flatten(2), attention
 
 

@@ -14,6 +14,6 @@ HEADS = 8  # heads in one pass; other counts are padded or split
 KEY_WIDTH = 8
 VALUE_BLOCK = 32  # values are a multiple of this wide
 
-SMALLEST_A = 1e-10  # softmax to float32's precision, with no branch for α = 1
+MIN_A = 1e-10  # softmax to float32's precision, with no branch for α = 1
 TOLERANCE = 2e-6  # the relative step in r at which the root counts as found
 MAX_STEPS = 50

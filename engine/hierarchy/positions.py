@@ -5,12 +5,14 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 
-def places(adjacency: sparse.csr_array) -> np.ndarray:
+def node_positions(adjacency: sparse.csr_array) -> np.ndarray:
     """The usual drawing samples a large graph; a node that it leaves out stands at the nearest one that it drew."""
     from engine.drawing.layout import drawing
 
     drawn = drawing(adjacency)
-    nearest = csgraph.dijkstra(adjacency, indices=drawn.nodes, unweighted=True, min_only=True, return_predecessors=True)
+    _, _, nearest_drawn = csgraph.dijkstra(
+        adjacency, indices=drawn.nodes, unweighted=True, min_only=True, return_predecessors=True
+    )
     xy = np.empty((adjacency.shape[0], 2))
     xy[drawn.nodes] = drawn.xy
-    return xy[nearest[2]]
+    return xy[nearest_drawn]
