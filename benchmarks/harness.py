@@ -2,15 +2,15 @@
 
 import concurrent.futures
 import multiprocessing
-import os
 import resource
 import sys
 import time
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
-DATA = Path(os.environ.get("SHOAL_DATA", Path(__file__).parents[2] / "shared" / "data"))
+from tests import real_data
+
+DATA = real_data.DATA
 
 
 def best_seconds(work: Callable[[], Any], repeats: int = 3) -> float:

@@ -79,6 +79,11 @@ class CeeGCN(ClusterMixin, BaseEstimator):
         -------
         CeeGCN
             This estimator, fitted.
+
+        Examples
+        --------
+        >>> len(engine.CeeGCN(k=2, epochs=5).fit(engine.example_graph("karate")).embedding_)
+        34
         """
         graph = as_graph(X)
         positions = _input_positions(X, graph)

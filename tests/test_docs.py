@@ -1,5 +1,6 @@
 """The manual's examples run, in order, each page in an empty folder."""
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -28,6 +29,19 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
         for line in re.findall(r"^shoal (?!app)(.*)", code, re.MULTILINE):
             assert main(shlex.split(line.replace("*", "1"), comments=True)) == 0
     assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []
+
+
+def test_the_notebook_runs(tmp_path, monkeypatch):
+    from matplotlib import pyplot
+
+    monkeypatch.chdir(tmp_path)
+    pyplot.switch_backend("agg")
+    cells, names = json.loads((ROOT / "docs" / "tour.ipynb").read_text(encoding="utf-8"))["cells"], {}
+    for cell in cells:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    pyplot.close("all")
+    assert names["result"].scores["modularity"] > 0.4 and (names["table"]["attention"] == 0).any()
 
 
 def test_the_reference_names_every_setting():

@@ -81,23 +81,87 @@ class Hierarchy:
         return cut(self.merges, size)
 
     def groups(self, size: int) -> np.ndarray:
-        """The group of each of the graph's nodes; -1 outside the component."""
+        """Cut the tree.
+
+        Parameters
+        ----------
+        size : int
+            How many groups, from 1 to `n_nodes`.
+
+        Returns
+        -------
+        ndarray
+            The group of each of the graph's nodes, from 0; -1 outside the component.
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).groups(5).shape
+        (34,)
+        """
         groups = np.full(self.graph.n_nodes, -1)
         groups[self.nodes] = self.leaf_groups(size)
         return groups
 
     def membership(self, size: int) -> pd.DataFrame:
-        """A row for each of the graph's nodes: node, group, and its name and label if it has them."""
+        """Cut the tree, and list who is in which group.
+
+        Parameters
+        ----------
+        size : int
+            How many groups, from 1 to `n_nodes`.
+
+        Returns
+        -------
+        DataFrame
+            A row for each of the graph's nodes: node, group, and its name and label if it has them.
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).membership(5)["group"].nunique()
+        5
+        """
         graph = self.graph
         columns = {"node": graph.ids, "group": self.groups(size), "name": graph.names, "label": graph.labels}
         return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
 
     def coarse_graph(self, size: int) -> CoarseGraph:
-        """The graph among the groups. Its `edges` is a table, with the weight in either direction."""
+        """Make the graph among the groups.
+
+        Parameters
+        ----------
+        size : int
+            How many groups, from 1 to `n_nodes`.
+
+        Returns
+        -------
+        CoarseGraph
+            Its `edges` is a table with the weight in either direction, and `sizes` counts each group's members.
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).coarse_graph(5).size
+        5
+        """
         return CoarseGraph.of(self.adjacency, self.leaf_groups(size))
 
     def connected_groups(self, size: int) -> int:
-        """How many groups are in one piece by their own edges. A single node is."""
+        """Count the groups that are in one piece by their own edges.
+
+        Parameters
+        ----------
+        size : int
+            How many groups, from 1 to `n_nodes`.
+
+        Returns
+        -------
+        int
+            A group of a single node counts.
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).connected_groups(34)
+        34
+        """
         groups = self.leaf_groups(size)
         source, target, weight = edges_of(self.adjacency)
         inside = groups[source] == groups[target]
@@ -108,7 +172,25 @@ class Hierarchy:
         return int((pieces_in_group == 1).sum())
 
     def spectrum(self, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
-        """A row for each size: size, lambda_2, lambda_max and ratio (R). By default, 20 sizes from 2 to all."""
+        """Compute both ends of the coarse graph's spectrum.
+
+        Parameters
+        ----------
+        sizes : list of int, optional
+            Each at least 2. By default, about 20 sizes from 2 to all.
+        progress : callable, optional
+            Called with each `Step` of the work.
+
+        Returns
+        -------
+        DataFrame
+            A row for each size: size, lambda_2, lambda_max and ratio (R).
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).spectrum([34, 10]).shape
+        (2, 4)
+        """
         from engine.hierarchy.spectrum import measures
 
         wanted, rows = list(curve_sizes(self.n_nodes) if sizes is None else sizes), []
@@ -118,13 +200,49 @@ class Hierarchy:
         return pd.DataFrame(rows, columns=["size", *MEASURES])
 
     def curves(self, sizes: Iterable[int] | None = None, progress: Progress = silent) -> pd.DataFrame:
-        """`spectrum`, with the relative errors lambda_2_error, lambda_max_error and ratio_error."""
+        """Measure how far the coarse graph's spectrum lies from the original's.
+
+        Parameters
+        ----------
+        sizes : list of int, optional
+            Each at least 2. By default, about 20 sizes from 2 to all.
+        progress : callable, optional
+            Called with each `Step` of the work.
+
+        Returns
+        -------
+        DataFrame
+            `spectrum`, with the signed relative errors lambda_2_error, lambda_max_error and ratio_error.
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).curves([34])["lambda_2_error"].tolist()
+        [0.0]
+        """
         from engine.hierarchy.spectrum import with_errors
 
         return with_errors(self.spectrum(sizes, progress), self.adjacency)
 
     def low_spectrum(self, size: int, count: int = 10) -> np.ndarray:
-        """λ₂, λ₃, ... at that size: `count` of them, or all that there are."""
+        """Compute the coarse graph's lowest eigenvalues above zero.
+
+        Parameters
+        ----------
+        size : int
+            How many groups, from 2 to `n_nodes`.
+        count : int
+            How many eigenvalues.
+
+        Returns
+        -------
+        ndarray
+            λ₂, λ₃, ...: `count` of them, or all that there are.
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).low_spectrum(10, count=3).shape
+        (3,)
+        """
         from engine.hierarchy.spectrum import lowest_eigenvalues
 
         if not isinstance(count, numbers.Integral) or count < 1:
@@ -132,9 +250,26 @@ class Hierarchy:
         return lowest_eigenvalues(self.adjacency, self.leaf_groups(size), int(count))
 
     def smallest(self, keep: str = "lambda_2", percent: float = 5.0, progress: Progress = silent) -> int:
-        """The smallest size that keeps lambda_2, lambda_max or ratio within `percent` of the original's.
+        """Find how far the graph can shrink. Along one tree each error only grows, so bisection is exact.
 
-        Along one tree each error only grows as the graph shrinks, so bisection is exact.
+        Parameters
+        ----------
+        keep : str
+            "lambda_2", "lambda_max" or "ratio".
+        percent : float
+            How far it may lie from the original's.
+        progress : callable, optional
+            Called with each `Step` of the work.
+
+        Returns
+        -------
+        int
+            The smallest size that keeps it so.
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).smallest("lambda_max", percent=10) < 34
+        True
         """
         tolerance = ToleranceSettings(keep, percent)
         tried: list[int] = []
@@ -147,7 +282,18 @@ class Hierarchy:
         return bisect.bisect_left(range(self.n_nodes), True, lo=2, key=is_kept)
 
     def newick(self) -> str:
-        """The tree as text in Newick format, with quoted ids and merge heights as branch lengths."""
+        """Write the tree as text.
+
+        Returns
+        -------
+        str
+            Newick format, with quoted ids and merge heights as branch lengths.
+
+        Examples
+        --------
+        >>> engine.coarsen(engine.example_graph("karate")).newick().count(",")
+        33
+        """
         return newick(self.merges, self.graph.ids[self.nodes])
 
     def __repr__(self) -> str:
