@@ -31,6 +31,7 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
     assert [link for link in re.findall(r"\]\((?!http)([^)#]+)", text) if not (page.parent / link).exists()] == []
 
 
+@pytest.mark.filterwarnings("ignore:FigureCanvasAgg is non-interactive")
 def test_the_notebook_runs(tmp_path, monkeypatch):
     from matplotlib import pyplot
 
