@@ -6,7 +6,6 @@ from .clustering import contract as contract
 from .core.errors import InputError as InputError
 from .core.graph import Graph as Graph
 from .core.interpret.question import Question as Question
-from .core.result import Result as Result
 from .estimator import CeeGCN as CeeGCN
 from .evidence.experiments import attention_on_noise as attention_on_noise
 from .evidence.experiments import experiment as experiment
@@ -22,6 +21,7 @@ from .exports import write_exports as write_exports
 from .exports.saved import load_run as load_run
 from .exports.saved import save_run as save_run
 from .hierarchy import coarsen as coarsen
+from .results.result import Result as Result
 from .sources import add_noise as add_noise
 from .sources import build_graph as build_graph
 from .sources import build_movielens_graph as build_movielens_graph

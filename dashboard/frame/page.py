@@ -9,8 +9,8 @@ from dashboard import escape
 from dashboard.files import ASSETS
 from dashboard.frame import hosting, lessons, links, runs, work, workers, workspace
 from engine.core.graph import Graph
-from engine.core.result import Result
 from engine.explain import find_nodes
+from engine.results.result import Result
 
 PAGES = {
     "Home": "home",

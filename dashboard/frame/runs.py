@@ -10,8 +10,8 @@ from engine.clustering import cluster
 from engine.clustering.methods import METHODS
 from engine.clustering.settings import RunSettings
 from engine.core.graph import Graph
-from engine.core.result import Result
 from engine.core.settings import specs
+from engine.results.result import Result
 
 SLOT = "train"
 

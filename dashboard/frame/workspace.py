@@ -8,9 +8,9 @@ import streamlit as st
 from dashboard.frame import hosting
 from engine.core.cache import size_in_bytes
 from engine.core.graph import Graph
-from engine.core.result import Result
 from engine.core.scores import renumbered
 from engine.drawing import palette
+from engine.results.result import Result
 
 MAX_RUNS = 20
 

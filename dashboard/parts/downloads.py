@@ -5,9 +5,9 @@ from typing import Any
 import streamlit as st
 
 from dashboard.frame import controls, hosting, work
-from engine.core.result import Result
 from engine.drawing.projection import UmapSettings
 from engine.exports import export
+from engine.results.result import Result
 
 
 def export_button(result: Result, name: str, label: str, **options: Any) -> None:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from engine.core.result import Result
 from engine.core.scores import CAPTIONS
+from engine.results.result import Result
 
 EVIDENCE_HELP = (
     "Evidence is how much more briefly the graph can be described with these clusters than without. It uses no labels."

@@ -9,7 +9,6 @@ from engine.ceegcn.inference import Inference
 from engine.ceegcn.model import AttentionNetwork
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.ceegcn.training import train
-from engine.ceegcn.trust import log_odds_real
 from engine.core.graph import Edges, edges_of
 from engine.core.problem import Found, Problem
 from engine.core.progress import Progress, portion
@@ -18,6 +17,7 @@ from engine.numerics.memory import reusing_memory
 from engine.numerics.weights import rescaled, with_edge_values
 from engine.partition import features, readout
 from engine.partition.blockmodel import BlockModel
+from engine.partition.trust import log_odds_real
 
 MIN_TRUST = 0.05  # so that a node whose edges all look random still has them
 LIKENESS_IN_ODDS = 2.0  # how far the cosine of its ends moves an edge's log-odds of being real

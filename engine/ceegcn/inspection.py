@@ -15,10 +15,10 @@ from engine.ceegcn.settings import CeeGCNSettings
 from engine.core.cache import fingerprint
 from engine.core.errors import InputError
 from engine.core.graph import entry_rows
-from engine.core.result import Result
 from engine.core.settings import specs
 from engine.numerics.device import using
 from engine.numerics.weights import with_values
+from engine.results.result import Result
 
 NODES_PER_SKIP = 30_000  # each frame of a replay is a pass over the whole graph, so a large one gets fewer
 

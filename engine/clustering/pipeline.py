@@ -15,8 +15,8 @@ from engine.core.graph import Graph, as_graph, numbered_by_size
 from engine.core.problem import Contraction, Found, Problem
 from engine.core.progress import Progress, Step, portion, silent
 from engine.core.public import takes_settings
-from engine.core.result import ISOLATED, Result
 from engine.core.scores import score
+from engine.results.result import ISOLATED, Result
 
 WEAK_EVIDENCE = (
     "No number of clusters describes this graph better than its degrees alone do. The clusters may be no better than "

@@ -1,1 +1,1 @@
-"""What everything else stands on: Graph, Result, settings, errors, progress and the cache."""
+"""What everything else stands on: Graph, settings, errors, progress and the cache."""

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from engine.core.graph import Graph
-from engine.core.result import Result
 from engine.core.scores import matches, mistakes
+from engine.results.result import Result
 
 # Six of Okabe and Ito's colours, then each the farthest from those before it in Oklab for normal, protan and deutan
 # vision. All are of middle lightness, to stand out from both the light and the dark theme.

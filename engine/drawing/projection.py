@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.cache import stage
-from engine.core.result import Result
 from engine.core.settings import Settings, setting
 from engine.drawing.layout import sample
+from engine.results.result import Result
 
 MAX_POINTS = 3_000
 MIN_UMAP_POINTS = 6

@@ -8,10 +8,10 @@ import numpy as np
 from engine.clustering import cluster
 from engine.core.graph import Graph
 from engine.core.progress import Progress, silent
-from engine.core.result import Result
 from engine.core.scores import modularity
 from engine.evidence.trials import one_of
 from engine.numerics.weights import rescaled
+from engine.results.result import Result
 
 SHUFFLES = 4
 SWAPS_PER_EDGE = 5

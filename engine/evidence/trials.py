@@ -14,9 +14,9 @@ from engine.core.errors import InputError
 from engine.core.graph import Graph, as_graph
 from engine.core.progress import Progress, Step, silent
 from engine.core.public import takes_settings
-from engine.core.result import Result
 from engine.core.scores import modularity
 from engine.core.settings import Settings, setting
+from engine.results.result import Result
 
 takes_cluster_settings = takes_settings(RunSettings, PresetSettings, **METHOD_SETTINGS)
 

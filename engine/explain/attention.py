@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from engine.core.result import Result
+from engine.results.result import Result
 
 
 def attention_table(

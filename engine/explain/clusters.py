@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.graph import Graph
-from engine.core.result import Result
+from engine.results.result import Result
 
 
 def cluster_weights(result: Result) -> np.ndarray:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.core.result import Result
+from engine.results.result import Result
 
 
 def suspect_edges(result: Result, count: int, of_nodes: np.ndarray | None = None) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.graph import Graph
-from engine.core.result import Result
+from engine.results.result import Result
 
 
 def affinities(result: Result, node: int) -> pd.DataFrame:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from engine.core.errors import InputError
 from engine.core.progress import Progress, Step, silent
-from engine.core.result import Result
 from engine.drawing.projection import UmapSettings
 from engine.exports import graph_files, pictures, report, script, text
 from engine.exports.whole_files import write_together
+from engine.results.result import Result
 
 
 @dataclass(frozen=True)

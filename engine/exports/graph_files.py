@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.core.result import Result
 from engine.drawing import palette
 from engine.drawing.layout import all_positions
 from engine.exports.markup import render, xml_text
+from engine.results.result import Result
 
 SCALE = 1000  # Gephi's units
 

@@ -5,9 +5,9 @@ import warnings
 
 import numpy as np
 
-from engine.core.result import Result
 from engine.drawing import layout, palette, projection
 from engine.exports.markup import printable
+from engine.results.result import Result
 
 MAX_NAME_LENGTH = 40
 # Names are never read as mathematics, and stay text in an SVG.

@@ -4,12 +4,12 @@ import base64
 
 from engine import explain
 from engine.clustering.methods import METHODS
-from engine.core.result import Result
 from engine.core.scores import CAPTIONS
 from engine.drawing import palette
 from engine.drawing.projection import UmapSettings
 from engine.exports import pictures
 from engine.exports.markup import render
+from engine.results.result import Result
 
 MEMBERS_NAMED = 5
 

@@ -21,9 +21,9 @@ from scipy import sparse
 from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.core.problem import Contraction
-from engine.core.result import Result
 from engine.exports.migrations import VERSION, Sections, migrate
 from engine.exports.whole_files import whole_file
+from engine.results.result import Result
 
 T = TypeVar("T")
 File = str | Path | IO[bytes]

@@ -3,7 +3,7 @@
 import hashlib
 import pprint
 
-from engine.core.result import Result
+from engine.results.result import Result
 
 _FROM_RECIPE = """\
 import engine

@@ -3,10 +3,10 @@
 import io
 import json
 
-from engine.core.result import Result
 from engine.core.safe_csv import to_csv
 from engine.explain import suspect_edges
 from engine.exports.saved import save_run
+from engine.results.result import Result
 
 
 def saved_run(result: Result) -> bytes:

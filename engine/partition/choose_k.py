@@ -8,7 +8,6 @@ from engine.core.cache import stage
 from engine.core.graph import Graph
 from engine.core.problem import Problem
 from engine.core.progress import Progress, Step, silent
-from engine.core.result import Result
 from engine.core.scores import modularity
 from engine.numerics.device import Sparse, floats, generator, using
 from engine.numerics.eigenvectors import top_eigenpairs
@@ -16,6 +15,7 @@ from engine.numerics.weights import rescaled
 from engine.partition import readout
 from engine.partition.blockmodel import BlockModel
 from engine.partition.features import width_for
+from engine.results.result import Result
 
 LADDER = (*range(2, 13), 14, 17, 20, 24, 28, 33, 40, 48, 56, 64)
 PATIENCE = 5  # rungs past the best, before the search gives up

@@ -10,7 +10,6 @@ import engine
 import engine.core.cache
 from engine.ceegcn import fit, losses
 from engine.ceegcn.inspection import edge_attention
-from engine.ceegcn.trust import log_odds_real
 from engine.core.scores import modularity
 from engine.numerics.adam import Adam
 from engine.numerics.device import Sparse, generator
@@ -18,6 +17,7 @@ from engine.numerics.eigenvectors import top_eigenpairs
 from engine.numerics.overlap import overlap
 from engine.numerics.weights import MAX_SPREAD, rescaled
 from engine.partition import fuzzy
+from engine.partition.trust import log_odds_real
 from tests.graphs import planted, with_pieces
 
 CPU = torch.device("cpu")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard.frame import controls
 from dashboard.views.attention.settings import AttentionSettings
-from engine.core.result import Result
+from engine.results.result import Result
 
 
 def choose_attention(result: Result) -> tuple[int | None, int | None, float | None]:

@@ -8,7 +8,7 @@ from dashboard.frame import work, workspace
 from dashboard.parts import chart
 from dashboard.views.attention.common import choose_attention
 from engine import explain
-from engine.core.result import Result
+from engine.results.result import Result
 
 ROWS = 12
 MAX_ROWS = 30

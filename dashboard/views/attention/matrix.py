@@ -7,8 +7,8 @@ from dashboard.figures import attention
 from dashboard.frame import workspace
 from dashboard.parts import chart
 from engine import explain
-from engine.core.result import Result
 from engine.drawing import palette
+from engine.results.result import Result
 
 MAX_CELLS = 200
 

@@ -10,8 +10,8 @@ from dashboard.frame import work, workspace
 from dashboard.parts import networks, tables
 from dashboard.views.attention.common import choose_attention
 from engine import explain
-from engine.core.result import Result
 from engine.drawing import palette
+from engine.results.result import Result
 
 
 def show(result: Result) -> None:

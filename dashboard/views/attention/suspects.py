@@ -9,8 +9,8 @@ from dashboard.parts import chart, tables
 from dashboard.views.attention.settings import AttentionSettings
 from engine import explain
 from engine.clustering.methods import METHODS
-from engine.core.result import Result
 from engine.exports.text import denoised_edges
+from engine.results.result import Result
 
 SUSPECTS_LISTED = 500
 

@@ -3,7 +3,7 @@
 from dashboard.frame.tabs import Tab, Tabs
 from dashboard.views.attention import heatmap, matrix, node, suspects
 from engine.clustering.methods import METHODS
-from engine.core.result import Result
+from engine.results.result import Result
 
 
 def has_attention(result: Result) -> bool:

@@ -10,8 +10,8 @@ from dashboard.parts import chart, tables
 from dashboard.views.attention.node import one_node
 from engine import explain
 from engine.clustering.methods import METHODS
-from engine.core.result import Result
 from engine.drawing import palette
+from engine.results.result import Result
 
 MAX_BARS = 6
 

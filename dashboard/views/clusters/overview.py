@@ -13,8 +13,8 @@ from dashboard.frame import controls, hosting, work, workspace
 from dashboard.parts import chart, downloads, networks, scores, tables
 from dashboard.views.clusters.settings import ClustersSettings
 from engine.clustering.methods import METHODS
-from engine.core.result import Result
 from engine.drawing import palette, projection
+from engine.results.result import Result
 
 MAX_EDGES_TESTED_UNASKED = 0 if hosting.CLASSROOM else 200_000
 

@@ -8,8 +8,8 @@ from dashboard.frame import controls, runs, workspace
 from dashboard.parts import chart, tables
 from engine import explain
 from engine.clustering.settings import RunSettings
-from engine.core.result import Result
 from engine.drawing import palette
+from engine.results.result import Result
 
 MEMBERS_LISTED = 8
 MAX_BARS = 8

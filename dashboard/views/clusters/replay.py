@@ -7,8 +7,8 @@ from dashboard.figures import nodes
 from dashboard.frame import work, workspace
 from dashboard.parts import chart
 from engine.clustering.methods import METHODS
-from engine.core.result import Result
 from engine.drawing import palette, projection
+from engine.results.result import Result
 
 
 def show(result: Result) -> None:

@@ -6,8 +6,8 @@ import streamlit as st
 from dashboard.frame import controls, runs, work, workspace
 from dashboard.parts import chart, downloads, tables
 from engine import exports
-from engine.core.result import Result
 from engine.exports.saved import load_run
+from engine.results.result import Result
 
 SLOT = "open run"
 

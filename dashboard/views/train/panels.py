@@ -12,10 +12,10 @@ from engine.ceegcn.settings import PRESETS, CeeGCNSettings
 from engine.clustering.methods import METHODS
 from engine.clustering.settings import RunSettings
 from engine.core.graph import Graph
-from engine.core.result import Result
 from engine.core.scores import CAPTIONS
 from engine.core.settings import specs
 from engine.drawing.palette import by_cluster
+from engine.results.result import Result
 
 IN_FRONT = ("alpha", "eta", "layers", "heads", "epochs", "device")
 

@@ -1,0 +1,1 @@
+"""A finished clustering, and reading it out again at another K."""
