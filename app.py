@@ -1,40 +1,14 @@
 import streamlit as st
 
-from dashboard.frame import links, page, runs, work, workspace
-from dashboard.parts import networks, scores
-from engine.drawing import palette
+from dashboard.frame import links, page, work, workspace
+from dashboard.parts import scores
+from dashboard.views.home import panels
 
 with page.frame("Home", "See how a weighted graph clusters, and why, edge by edge."):
     words, picture = st.columns([2, 3], gap="large")
     with words:
-        st.markdown(
-            "Shoal trains **CeeGCN**, a graph network whose attention can cut an edge to exactly zero, and shows what "
-            "it learned. Bring a graph, or build one from vessel tracks or film ratings."
-        )
-        st.button(
-            "Show me an example",
-            type="primary",
-            icon=":material/play_arrow:",
-            on_click=links.load_example,
-            help="Clusters 800 simulated fishing boats by how often they meet, to find their four home ports.",
-        )
-        page.link("Data", "**Data:** upload, build or pick a graph")
-        page.link("Train", "**Train:** tune the model and run it")
-        page.link("Clusters", "**Clusters:** explore and name what it found")
-        page.link("Attention", "**Attention:** see which edges it kept")
-        page.link("Hierarchy", "**Hierarchy:** shrink the graph")
-        page.link("Compare", "**Compare:** hold it against Leiden and others")
-        page.link("Lessons", "**Lessons:** six short ones, each a link")
-
-    result = workspace.result()
+        panels.welcome()
     with picture:
-        for slot in (links.SLOT, runs.SLOT):
-            work.watch(slot)
-        if result:
-            networks.coloured_network(result.graph, palette.by_cluster(result), "home_network", height=420)
-        elif graph := workspace.graph():  # its nodes are placed while it trains
-            networks.coloured_network(graph, palette.plain(graph), "home_graph", height=420)
-        elif not work.slots():
-            st.image(str(page.ASSETS / "shoal.svg"), width="stretch", alt="Three shoals of fish, each of one colour")
-    if result:
+        panels.picture()
+    if (result := workspace.result()) and not work.running(links.SLOT):
         scores.headline(result)

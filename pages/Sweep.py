@@ -1,5 +1,5 @@
 from dashboard.frame import page
-from dashboard.views.sweep import panels
+from dashboard.views.sweep import plan, results
 
 EQUATIONS = r"""
 The recommended setting has the most **evidence**: the nats saved by describing the graph with its clusters, less those
@@ -13,5 +13,5 @@ It uses no labels.
 """
 
 with page.frame("Sweep", "Run a grid of settings over several seeds, and see which of them matter.", EQUATIONS):
-    panels.plan(page.require_graph())
-    panels.show()
+    graph = page.require_graph()
+    results.show(graph, plan.show(graph))

@@ -1,23 +1,29 @@
-"""Widgets made from the engine's settings declarations. Their values last for the session, across pages.
+"""Widgets made from the engine's settings declarations. Their values belong to the open graph.
 
-The values are kept apart from the widgets. With Streamlit's own `persist_state`, a widget that two pages share reads
-as its default during the first run after a switch between them.
+The values are kept apart from the widgets, as the text of a link, so that they outlast any change to the declarations.
+With Streamlit's own `persist_state`, a widget that two pages share reads as its default during the first run after a
+switch between them.
 """
 
 import collections
 import contextlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from dashboard.frame.state import tab
+from engine.core.cache import fingerprint
 from engine.core.errors import InputError
 from engine.core.settings import Settings, Spec, specs
 
 S = TypeVar("S", bound=Settings)
 
+# The settings that these packages declare make a graph, so they stay as they are when another graph opens.
+_SOURCE_PACKAGES = ("engine.sources", "engine.core.interpret", "dashboard.views.data")
 
-def widget(settings: type[Settings], name: str, otherwise: float | None = None, **overrides: Any) -> Any:
+
+def widget(settings: type[Settings], name: str, otherwise: float | str | None = None, **overrides: Any) -> Any:
     """Draw one setting's control and return its value. `overrides` go to the Streamlit widget.
 
     An optional setting shows `otherwise`, if that is given, until the user moves it.
@@ -49,10 +55,22 @@ def widgets(settings: type[Settings], *names: str) -> None:
 
 
 def choice(settings: type[Settings], name: str, captions: Mapping[Any, str], **overrides: Any) -> Any:
-    """A list to choose from, for a setting whose choices may depend on the data."""
+    """A list to choose from, for a setting whose choices may depend on the data.
+
+    While the setting is not among them, the first stands in for it, and the setting stays as it is.
+    """
     options, now = list(captions), value(settings, name)
+    now = now if now in options else options[0]
     listed: dict[str, Any] = {"options": options, "index": options.index(now), "format_func": captions.get}
-    return st.selectbox(**(listed | _bound(settings, name, now) | overrides))
+    return st.selectbox(**(listed | _bound(settings, name, now, captions) | overrides))
+
+
+def several(settings: type[Settings], name: str, captions: Mapping[str, str]) -> list[str]:
+    """A choice of any number of options, for a text setting that lists them with commas."""
+    now = [option for option in dict.fromkeys(value(settings, name).split(",")) if option in captions]
+    listed: dict[str, Any] = {"options": list(captions), "default": now, "format_func": captions.get}
+    st.multiselect(**(listed | _bound(settings, name, now, captions, ",".join)))
+    return now
 
 
 def read(settings: type[S]) -> S:
@@ -62,46 +80,44 @@ def read(settings: type[S]) -> S:
 
 def value(settings: type[Settings], name: str) -> Any:
     key, spec = _key(settings, name), specs(settings)[name]
-    if key in _chosen():
-        return _chosen()[key][1]
-    with contextlib.suppress(KeyError, InputError):  # a link's bad value gives way to the default
-        return spec.parsed(st.session_state["link"][key])
+    with contextlib.suppress(KeyError, InputError):  # a value that is no longer allowed gives way to the default
+        text = _texts(settings)[key] if key in _texts(settings) else tab().settings[key]  # where a link puts it
+        return None if spec.optional and spec.kind is str and not text else spec.parsed(text)
     return spec.checked(spec.default)  # as its own type: a widget refuses 10 beside 0.1
 
 
 def write(settings: type[Settings], values: Mapping[str, Any]) -> None:
     """Move controls. Call it from a callback, or before they are drawn."""
-    for name, new in values.items():
-        spec = specs(settings)[name]
-        _chosen()[_key(settings, name)] = spec, spec.checked(new)
+    _texts(settings).update(as_texts(settings, values))
 
 
-def follow(link: Mapping[str, str]) -> None:
-    """Put every control where a link has it, or else at its default."""
-    st.session_state["link"] = dict(link)
-    _chosen().clear()
+def as_texts(settings: type[Settings], values: Mapping[str, Any]) -> dict[str, str]:
+    """The values as a link spells them, by link key."""
+    return {_key(settings, name): as_text(specs(settings)[name], new) for name, new in values.items()}
 
 
-def as_link(classes: Iterable[type[Settings]] = (), values: Mapping[str, Any] | None = None) -> dict[str, str]:
-    """The controls that are off their defaults, with `values` in place of those of `classes`. Free text is left out."""
-    chosen = dict(_chosen())
-    if values:
-        chosen |= {_key(one, name): (spec, values[name]) for one in classes for name, spec in specs(one).items()}
-    link = {key: text for key, text in st.session_state.get("link", {}).items() if key not in chosen}
-    for key, (spec, now) in chosen.items():
-        if now != spec.default and (spec.kind is not str or spec.choices):
-            link[key] = str(now).lower() if now is None or spec.kind is bool else str(now)
-    return link
+def as_text(spec: Spec, value: Any) -> str:
+    value = spec.checked(value)
+    if spec.kind is str:
+        return value or ""
+    return str(value).lower()
 
 
-def _bound(settings: type[Settings], name: str, shown: Any) -> dict[str, Any]:
+def _bound(
+    settings: type[Settings],
+    name: str,
+    shown: Any,
+    captions: Mapping[Any, str] | None = None,
+    as_setting: Callable[[Any], Any] = lambda picked: picked,
+) -> dict[str, Any]:
     """A widget's arguments, which tie it to the setting.
 
     A widget that no longer shows the setting gives way to a new one that starts there. Assigning to it instead
     sends a message that is lost if the run is interrupted, and the browser then reports its old value as a change.
+    So does a list whose `captions` change, since Streamlit would put it back to its first option.
     """
     spec, versions = specs(settings)[name], st.session_state.setdefault("versions", collections.Counter())
-    stem = f"{_key(settings, name)} on {st.session_state.get('page')}"
+    stem = f"{_key(settings, name)} on {tab().page} {fingerprint(list((captions or {}).values()))}"
     if st.session_state.get(f"{stem} {versions[stem]}", shown) != shown:
         versions[stem] += 1
     key = f"{stem} {versions[stem]}"
@@ -109,12 +125,16 @@ def _bound(settings: type[Settings], name: str, shown: Any) -> dict[str, Any]:
         "label": spec.label,
         "help": spec.help,
         "key": key,
-        "on_change": lambda: write(settings, {name: st.session_state[key]}),
+        "on_change": lambda: write(settings, {name: as_setting(st.session_state[key])}),
     }
 
 
-def _chosen() -> dict[str, tuple[Spec, Any]]:
-    return st.session_state.setdefault("controls", {})
+def _texts(settings: type[Settings]) -> dict[str, str]:
+    return tab().source_settings if makes_a_graph(settings) else tab().settings
+
+
+def makes_a_graph(settings: type) -> bool:
+    return settings.__module__.startswith(_SOURCE_PACKAGES)
 
 
 def _key(settings: type[Settings], name: str) -> str:

@@ -1,90 +1,186 @@
-"""The address bar holds a built-in graph, the settings and the seed, so that a link reproduces the picture.
+"""Following a link, such as the address that a tab opens with.
 
     /Attention?graph=planted&graph.nodes=300&noise=0.2&run.k=4&ceegcn.alpha=1.8&clustered=true
 
-`lesson=alpha` stands for that lesson's own link. Nothing of an uploaded graph is ever put in the address.
+A key with a dot is a setting. `lesson=alpha` stands for that lesson's own link. `address` writes links.
 """
 
+import difflib
+import re
 from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
-from dashboard.frame import controls, lessons, runs, work, workspace
-from engine.clustering.methods import METHODS
-from engine.clustering.settings import RunSettings
+from dashboard.frame import address, hosting, lessons, node_sets, runs, titles, work, workspace
+from dashboard.frame.state import tab
+from dashboard.storage.entries import GraphEntry
+from dashboard.storage.lessons import Lesson
 from engine.core.errors import InputError
 from engine.core.graph import Graph
-from engine.core.settings import Settings, refuse_unknown, specs
+from engine.core.settings import linked_specs, refuse_unknown, specs
 from engine.sources.builtin.examples import EXAMPLES, from_recipe
 from engine.sources.noise import NoiseSettings
 
 EXAMPLE = {"graph": "vessels", "run.k": "4", "clustered": "true"}
-SLOT = "graph"
-_NOISE = {"noise": "rate", "noise_seed": "seed"}
+SLOT = address.GRAPH_SLOT
+GRAPH_KEYS = {"graph", "saved", "shared"}
+PLAIN_KEYS = {*GRAPH_KEYS, *address.NOISE_KEYS, "lesson", "step", "clustered", "colours", "selected", "started"}
 
 
-def follow(link: Mapping[str, str]) -> None:
-    """Set the controls, then build the link's graph and, if it says so, cluster it."""
+def arrive() -> None:
+    """On a tab's first page: follow its address, or go back to the graph that was open last."""
+    if tab().address is not None:
+        return
+    tab().address, link = {}, st.query_params.to_dict()
+    if not link.keys() & {*GRAPH_KEYS, "lesson"}:
+        work.resume()
+        with workspace.reporting():
+            for entry in tab().library.graphs()[:1]:
+                workspace.open_graph(entry)
+    follow(link, is_reload=True)
+
+
+def follow(link: Mapping[str, str], is_reload: bool = False) -> None:
+    """Open or build the link's graph, set the controls and, if the link says so, cluster it."""
     lesson = lessons.find(link.get("lesson"))
-    st.session_state["lesson"] = link["lesson"] if lesson else None
-    if lesson and "graph" not in link:
+    if "lesson" in link and lesson is None:
+        tab().notify(f"There is no lesson called {link['lesson']}. The Lessons page lists them.")
+    if lesson and not link.keys() & GRAPH_KEYS:
         link = lesson.link | dict(link)
-    controls.follow({key: text for key, text in link.items() if "." in key and not key.startswith("graph.")})
-    if "graph" not in link:
+    settings = _checked_settings(link)
+    if not link.keys() & GRAPH_KEYS:
+        tab().settings |= settings
         return
 
+    def enter(entry: GraphEntry) -> None:
+        with workspace.reporting():
+            workspace.open_graph(entry)
+            if is_reload and entry.state.get("address") == link:  # the controls may be ahead of the picture
+                work.resume()
+            else:
+                _show(link, settings, lesson)
+            if lesson:
+                lessons.open_at(link["lesson"], link.get("step", "1"))
+
     def built(graph: Graph) -> None:
-        workspace.set_graph(graph)
-        if link.get("clustered") == "true":
-            runs.start(graph)
+        with workspace.reporting():
+            enter(tab().library.add_graph(titles.stating_noise(graph)))
 
     try:
-        work.start(SLOT, "Building the graph", built, from_recipe, recipe_of(link))
+        if entry := _entry_of(link):
+            work.forget(SLOT)
+            enter(entry)
+        else:
+            work.start(SLOT, "Building the graph", built, from_recipe, recipe_of(link))
     except InputError as error:
-        work.show_error(InputError(f"This link cannot be followed. {error}"))
+        tab().notify(f"This link cannot be followed. {error}")
 
 
 def load_example(clustered: bool = True) -> None:
     follow(EXAMPLE | {"clustered": str(clustered).lower()})
 
 
-def keep_in_step(shows_result: bool) -> None:
-    """Follow the address on a session's first page, and from then on write it."""
-    if "lesson" not in st.session_state:
-        follow(st.query_params.to_dict())
-    if not work.running(SLOT) and (link := _current(shows_result)) != st.query_params.to_dict():
-        st.query_params.from_dict(link)
-
-
-def _current(shows_result: bool) -> dict[str, str]:
-    graph, result = workspace.graph(), workspace.result()
-    if shows_result and result:
-        graph = result.graph
-    if graph is None or graph.recipe is None:
-        return {}
-    recipe, lesson = graph.recipe, st.session_state["lesson"]
-    defaults = EXAMPLES[recipe["example"]].settings().as_dict()
-    link = {"lesson": lesson} if lesson else {}
-    link |= {"graph": recipe["example"]}
-    link |= {f"graph.{name}": str(value) for name, value in recipe["settings"].items() if value != defaults[name]}
-    link |= {name: str(recipe[name]) for name in _NOISE if recipe[name]}
-    if shows_result and result:
-        link |= controls.as_link([RunSettings, METHODS[result.method].settings], result.settings)
-    else:
-        link |= controls.as_link()
-    clustered = work.running(runs.SLOT) or (result and result.graph.fingerprint == graph.fingerprint)
-    return link | ({"clustered": "true"} if clustered else {})
+def open_shared(shared_id: str) -> None:
+    """With the settings that the user's copy has, if there is one."""
+    try:
+        workspace.open_graph(_copy_of_shared(shared_id))
+    except InputError as error:
+        tab().notify(error)
 
 
 def recipe_of(link: Mapping[str, str]) -> dict[str, Any]:
     if link["graph"] not in EXAMPLES:
         raise InputError(f"There is no built-in graph called {link['graph']}.")
-    declared: type[Settings] = EXAMPLES[link["graph"]].settings
+    declared = EXAMPLES[link["graph"]].settings
     given = {key.removeprefix("graph."): text for key, text in link.items() if key.startswith("graph.")}
     refuse_unknown(given, specs(declared))
-    noise = {key: specs(NoiseSettings)[name].parsed(link[key]) for key, name in _NOISE.items() if key in link}
-    return {
-        "example": link["graph"],
-        "settings": {name: specs(declared)[name].parsed(text) for name, text in given.items()},
-    } | noise
+    settings = declared(**{name: specs(declared)[name].parsed(text) for name, text in given.items()})
+    noise = {key: specs(NoiseSettings)[name].parsed(link.get(key, "0")) for key, name in address.NOISE_KEYS.items()}
+    return {"example": link["graph"], "settings": settings.as_dict()} | noise
+
+
+def _entry_of(link: Mapping[str, str]) -> GraphEntry | None:
+    """The link's graph in the user's library. Only a built-in one may be missing from it."""
+    library = tab().library
+    if "graph" in link:
+        recipe = recipe_of(link)
+        return next((entry for entry in library.graphs() if entry.recipe == recipe), None)
+    if "saved" in link:
+        if entry := library.graph_entry(link["saved"]):
+            return entry
+        raise InputError("Its graph is not in your library: it is somebody else's, or has been deleted.")
+    return _copy_of_shared(link["shared"])
+
+
+def _copy_of_shared(shared_id: str) -> GraphEntry:
+    """A copy, so that nothing a student does can reach the original."""
+    library, shared = tab().library, hosting.shared_library()
+    for entry in library.graphs():
+        if entry.shared_id == shared_id:
+            return entry
+    if (original := shared.graph_entry(shared_id)) is None:
+        raise InputError("Its graph is no longer shared.")
+    copy = library.add_graph(shared.load_graph(original))
+    library.update_graph(copy.id, shared_id=original.id)
+    return copy
+
+
+def _show(link: Mapping[str, str], settings: dict[str, str], lesson: Lesson | None) -> None:
+    here = tab()
+    assert here.graph is not None
+    here.settings, here.lesson = settings, None
+    here.studies_wanted = set(link.get("started", "").split(","))
+    try:
+        workspace.select(node_sets.from_text(link.get("selected", ""), here.graph.n_nodes))
+    except InputError as error:
+        _passed_over(error)
+    if link.get("clustered") != "true" or runs.under_way() == runs.settings():
+        return
+    colours = _colours(link.get("colours", ""))
+    if number := runs.find(runs.settings()):
+        workspace.show_run(number)
+        if colours:
+            runs.recolour(colours)
+    elif lesson and (result := lessons.lecturers_run(lesson)) and result.settings == runs.settings():
+        runs.add(result)
+    else:
+        runs.start(colours)
+
+
+def _colours(text: str) -> list[int]:
+    if text and not re.fullmatch(r"[0-9]{1,6}(-[0-9]{1,6})*", text):
+        _passed_over("colours must be whole numbers with hyphens between them.")
+        return []
+    return [int(number) for number in text.split("-") if number]
+
+
+def _checked_settings(link: Mapping[str, str]) -> dict[str, str]:
+    """The link's settings, less those that are wrong, which the user is told of."""
+    declared, settings = linked_specs(), {}
+    if link.get("clustered", "true") not in ("true", "false"):
+        _passed_over("clustered must be true or false.")
+    for key, text in link.items():
+        if key in PLAIN_KEYS or key.startswith("graph."):
+            continue
+        try:
+            if key in declared:
+                declared[key].parsed(text)
+            else:
+                _refuse_if_misspelt(key, [*declared, *PLAIN_KEYS])
+            if "." in key:
+                settings[key] = text
+        except InputError as error:
+            _passed_over(error)
+    return settings
+
+
+def _refuse_if_misspelt(key: str, known: list[str]) -> None:
+    """Other keys may be of a page that this server has not loaded yet, or of the site that the link stood on."""
+    prefixes = {one.partition(".")[0] for one in known if "." in one}
+    if ("." in key and key.partition(".")[0] in prefixes) or difflib.get_close_matches(key, known, 1, 0.85):
+        refuse_unknown([key], known)
+
+
+def _passed_over(why: object) -> None:
+    tab().notify(f"Part of this link was passed over: {why}")

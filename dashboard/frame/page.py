@@ -4,12 +4,14 @@ import contextlib
 from collections.abc import Iterator
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import escape
 from dashboard.files import ASSETS
-from dashboard.frame import hosting, lessons, links, runs, work, workers, workspace
+from dashboard.frame import access, address, lessons, links, notices, runs, sidebar, teaching, work, workers, workspace
+from dashboard.frame.state import tab
+from dashboard.storage.database import StorageError
 from engine.core.graph import Graph
-from engine.explain import find_nodes
 from engine.results.result import Result
 
 PAGES = {
@@ -24,8 +26,8 @@ PAGES = {
     "Sweep": "tune",
     "Lessons": "school",
     "Runs": "save",
+    "Library": "shelves",
 }
-SHOWING_THE_RESULT = ("Home", "Clusters", "Attention", "Runs")
 
 
 class _NothingToShow(Exception):
@@ -35,39 +37,61 @@ class _NothingToShow(Exception):
 @contextlib.contextmanager
 def frame(name: str, lead: str, equations: str = "") -> Iterator[None]:
     """Surrounds the body of every page. `lead` is one sentence under the title, and `equations` go at the foot."""
-    _start(name, lead)
-    with contextlib.suppress(_NothingToShow):
+    st.set_page_config(f"{name} · Shoal", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=220)
+    try:
+        access.require()
+        _catch_up(name)
+    except StorageError as error:
+        work.show_error(error)
+        st.stop()
+    place_for_notices = _top(name, lead)
+    with contextlib.suppress(_NothingToShow), workspace.reporting():
         yield
     if equations:
         with st.expander("The equations", icon=":material/function:"):
             st.markdown(equations)
+    address.write()
+    workspace.remember()
+    with place_for_notices:
+        notices.show()
+        teaching.show_dialog_if_asked()
 
 
-def _start(name: str, lead: str) -> None:
-    st.set_page_config(f"{name} · Shoal", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=220)
-    hosting.require_access()
-    st.session_state["page"] = name
+def _catch_up(name: str) -> None:
+    """With the address, the library, the last click and the jobs that have ended."""
+    here = tab()
+    if here.page not in ("", name):
+        here.notices.clear()
+        st.session_state.pop("lesson made", None)
+    here.page, here.studies_shown = name, {}
     workers.pool()  # starts warming up while the first page is read
+    workers.note_visit()
+    with workspace.reporting():
+        workspace.refresh()
+    links.arrive()
     runs.start_if_requested()
     work.collect()
+
+
+def _top(name: str, lead: str) -> DeltaGenerator:
     st.html(ASSETS / "style.css")
     st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.svg"))
     with st.container(horizontal=True, vertical_alignment="center", key="heading"):
         st.title("Shoal" if name == "Home" else name, anchor=False, width="content")
         st.caption(lead)
-    links.keep_in_step(name in SHOWING_THE_RESULT)
+        access.run_browser_script()
     with st.sidebar:
         with st.container(gap=None, key="navigation"):
             for other in PAGES:
                 link(other, other, width="stretch")
-        result = workspace.result()
-        _status(result.graph if result and name in SHOWING_THE_RESULT else workspace.graph())
-    with st.container():  # always there, so that a lesson opening or closing does not remount the page below it
+        sidebar.show(can_be_a_lesson=name not in ("Lessons", "Runs", "Library"))
+    with st.container():  # always there, so that a lesson or a notice does not remount the page below it
         lessons.show_current()
+        return st.container()
 
 
 def script(name: str) -> str:
-    return "app.py" if name == "Home" else f"pages/{name}.py"
+    return "app.py" if name == "Home" or name not in PAGES else f"pages/{name}.py"
 
 
 def link(name: str, label: str, width: str = "content") -> None:
@@ -87,11 +111,7 @@ def require_result() -> Result:
     """The run to show, marked if it is stale. Without one, offer the next step and end the page."""
     result = workspace.result()
     with st.container():
-        if (
-            result is None
-            or work.running(links.SLOT)
-            or (work.running(runs.SLOT) and not workspace.is_current(result.graph))
-        ):
+        if result is None or work.running(links.SLOT):
             offer_a_result()
             raise _NothingToShow
         work.watch(runs.SLOT)
@@ -127,36 +147,5 @@ def _offer_a_graph(clustered: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Load the example", type="primary", on_click=links.load_example, args=(clustered,))
             link("Data", "Upload, build or pick a graph")
-
-
-def _status(graph: Graph | None) -> None:
-    if jobs := {slot.title: slot.job for slot in work.slots().values() if not slot.job.error}:
-        work.watch_from_afar(jobs)
-    if graph is None:
-        return
-
-    def search() -> None:
-        text = st.session_state["search"].strip()
-        workspace.select(find_nodes(graph, text) if text else [], graph)
-
-    def clear() -> None:
-        st.session_state["search"] = ""
-        search()
-
-    noise = "" if graph.planted_noise is None else f", {graph.planted_noise.sum():,} of them noise"
-    st.caption(f"**{escape.markdown(graph.title)}**  \n{graph.n_nodes:,} nodes, {graph.n_edges:,} edges{noise}")
-    st.text_input(
-        "Find a node",
-        key="search",
-        on_change=search,
-        placeholder="Id or name",
-        icon=":material/search:",
-        help="What you find is selected in every view, as is what you click or lasso in one.",
-    )
-    if len(selected := workspace.selection(graph)):
-        only = escape.markdown(graph.display_names[selected[0]])
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"Selected: {only if len(selected) == 1 else f'{len(selected):,} nodes'}")
-            st.button("Clear", type="tertiary", on_click=clear)
-    elif st.session_state["search"].strip():
-        st.caption("No node is selected.")
+            if tab().library.graphs():
+                link("Library", "Open one from the library")

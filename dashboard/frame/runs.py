@@ -1,16 +1,21 @@
 """Between the controls and `engine.cluster`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import streamlit as st
 
-from dashboard.frame import controls, work, workspace
+from dashboard.frame import controls, titles, work, workers, workspace
+from dashboard.frame.state import tab
+from dashboard.storage import succession
+from dashboard.storage.entries import GraphEntry
 from engine.ceegcn.settings import ContractionSettings
 from engine.clustering import cluster
 from engine.clustering.methods import METHODS
 from engine.clustering.settings import RunSettings
 from engine.core.graph import Graph
 from engine.core.settings import specs
+from engine.jobs import Call
 from engine.results.result import Result
 
 SLOT = "train"
@@ -22,9 +27,30 @@ def settings(method: str | None = None) -> dict[str, Any]:
     return run | controls.read(METHODS[run["method"]].settings).as_dict()
 
 
-def start(graph: Graph) -> None:
-    chosen = settings()
-    work.start(SLOT, f"Running {METHODS[chosen['method']].title}", workspace.add_run, cluster, graph, **chosen)
+def as_texts(chosen: Mapping[str, Any]) -> dict[str, str]:
+    """A run's settings as a link spells them."""
+    texts: dict[str, str] = {}
+    for declared in (RunSettings, METHODS[chosen["method"]].settings):
+        texts |= controls.as_texts(declared, {name: chosen[name] for name in specs(declared)})
+    return texts
+
+
+def start(colours: list[int] | None = None) -> None:
+    """Cluster the open graph as the controls stand. `colours` are a link's; by default they follow the shown run's."""
+    library, graph_id, graph, chosen = tab().library, tab().graph_id, workspace.graph(), settings()
+    if graph_id is None:
+        return
+
+    def keep(result: Result) -> int:
+        return library.add_run(graph_id, succession.following(library, graph_id, result, colours is not None))
+
+    def show_it(number: int) -> None:
+        workspace.show_run(number)
+        if colours:
+            recolour(colours)
+
+    title, call = f"Running {METHODS[chosen['method']].title}", Call(cluster, (graph,), chosen)
+    work.start_on_graph(SLOT, title, lambda: workers.submit(call), show_it, keep, chosen)
 
 
 def request() -> None:
@@ -33,28 +59,58 @@ def request() -> None:
 
 
 def start_if_requested() -> None:
-    if st.session_state.pop("run requested", False) and (graph := workspace.graph()):
-        start(graph)
+    if st.session_state.pop("run requested", False):
+        start()
+
+
+def under_way() -> dict[str, Any] | None:
+    """The settings of the run that is being made."""
+    return work.slots()[SLOT].request if work.running(SLOT) else None
+
+
+def find(wanted: Mapping[str, Any]) -> int | None:
+    """The open graph's run with these settings: the shown one, or else the latest."""
+    for run in sorted(workspace.runs().values(), key=lambda run: (run.number != workspace.run_number(), -run.number)):
+        # An earlier Shoal's run may lack settings, which loading it fills in.
+        may_match = all(wanted.get(name, value) == value for name, value in run.settings.items())
+        if may_match and workspace.load_run(run).settings == wanted:
+            return run.number
+    return None
 
 
 def show(number: int) -> None:
-    """Go back to a run: its graph, its settings and its result."""
-    result = workspace.runs()[number]
-    for declared in (RunSettings, METHODS[result.method].settings):
-        controls.write(declared, {name: result.settings[name] for name in specs(declared)})
-    workspace.set_graph(result.graph)
+    """Go back to a run of the open graph, and to its settings."""
     workspace.show_run(number)
+    if result := workspace.result():
+        tab().settings |= as_texts(result.settings)
 
 
-def adopt(result: Result) -> None:
-    """Add a run that was made elsewhere, and go to it."""
-    workspace.add_run(result)
-    show(max(workspace.runs()))
+def add(result: Result) -> None:
+    """Keep a run of the open graph that a page has made, with the colours and names of the shown one, and go to it."""
+    library, graph_id = tab().library, tab().graph_id or ""
+    with workspace.reporting():
+        show(library.add_run(graph_id, succession.following(library, graph_id, result)))
+
+
+def adopt(result: Result, parent: GraphEntry | None = None) -> None:
+    """Keep a run that was made elsewhere, with its graph, and go to both. The graph may be derived from `parent`."""
+    if parent:
+        workspace.set_derived_graph(result.graph, parent)
+    else:
+        workspace.set_graph(result.graph)
+    if workspace.is_current(result.graph):
+        add(result)
+
+
+def recolour(colours: list[int]) -> None:
+    result = workspace.result()
+    if result and len(colours) == result.k:
+        workspace.recolour(colours)
+    elif result:
+        tab().notify(f"The link has colours for {len(colours)} clusters, and its run has {result.k}.")
 
 
 def why_stale(result: Result) -> str | None:
-    if not workspace.is_current(result.graph):
-        return "the graph has changed since this run"
     now = settings()
     changed = [name for name in now if now[name] != result.settings.get(name)]
     if "method" in changed:
@@ -62,18 +118,10 @@ def why_stale(result: Result) -> str | None:
     return f"{', '.join(changed)} changed since this run" if changed else None
 
 
-def title(number: int) -> str:
-    """Such as "Run 3: CeeGCN, K = 4, alpha 1.8"."""
-    result = workspace.runs()[number]
-    method = METHODS[result.method]
-    changed = [
-        f"{name} {result.settings[name]}"
-        for name, spec in specs(method.settings).items()
-        if result.settings[name] != spec.default
-    ]
-    seed = [f"seed {result.settings['seed']}"] if result.settings["seed"] else []
-    shown = changed if len(changed) <= 3 else [f"{len(changed)} settings changed"]
-    return ", ".join([f"Run {number}: {method.title}", f"K = {result.k}", *shown, *seed])
+def title() -> str:
+    """Of the shown run."""
+    entry = tab().run_entry
+    return titles.of_run(entry) if entry else ""
 
 
 def keep_control(graph: Graph) -> None:

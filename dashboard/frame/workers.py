@@ -1,41 +1,56 @@
-"""The server's one pool of workers, shared by all sessions."""
+"""The server's one pool of workers, shared by all workspaces."""
 
 import os
 import queue
 import threading
 import time
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import streamlit as st
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from dashboard.frame import hosting
+from dashboard.frame import hosting, privacy
+from dashboard.frame.state import Workspace, tab
 from engine import warm_up
 from engine.clustering import cluster
-from engine.core.graph import Graph
 from engine.core.progress import Step
 from engine.jobs import Call, Executor, Job, State, WorkerPool
 from engine.jobs.dask_cluster import DaskCluster
 from engine.jobs.job import Cancelled
 
-SECONDS_AWAY = 10  # a session that has been gone this long loses its jobs
+MAX_SECONDS_WITHOUT_TAB = 10  # for what a view computes, which starts again when it is next shown
+MAX_SECONDS_WITHOUT_USER = 120  # for a job that a member of a class started
 
-_watched: queue.SimpleQueue[Job] = queue.SimpleQueue()
+
+@dataclass
+class _Watched:
+    job: Job
+    is_wanted: Callable[[], bool]
+    max_seconds: float
+    end: Callable[[], None]
+    last_wanted: float = field(default_factory=time.monotonic)
+
+
+_to_watch: queue.SimpleQueue[_Watched] = queue.SimpleQueue()
 
 
 @st.cache_resource(show_spinner=False, on_release=WorkerPool.close)
 def pool() -> WorkerPool:
-    cores = max(2, min(os.cpu_count() or 2, 16))
+    cores, shared = max(2, min(os.cpu_count() or 2, 16)), hosting.shared_library()
+
+    def is_public(call: Call) -> bool:
+        return privacy.is_public(call, shared)
+
     workers = (
-        WorkerPool(cores, threads=1, memory_share=0.6 / cores, polite=True, is_shared=_is_public)
+        WorkerPool(cores, threads=1, memory_share=0.6 / cores, polite=True, is_shared=is_public)
         if hosting.CLASSROOM
-        else WorkerPool(4, is_shared=_is_public, apart=["engine.drawing.projection"])
+        else WorkerPool(4, is_shared=is_public, apart=["engine.drawing.projection"])
     )
     for _ in range(cores if hosting.CLASSROOM else 1):
         workers.warm_up(Call(warm_up.clustering), cluster.__module__)
-    threading.Thread(target=_end_jobs_of_closed_tabs, daemon=True).start()
+    threading.Thread(target=_end_unwanted_jobs, daemon=True).start()
     return workers
 
 
@@ -45,14 +60,12 @@ def sweep_executor() -> Executor:
 
 
 def owner() -> str:
-    context = get_script_run_ctx()
-    return context.session_id if context else ""
+    """Workspaces take turns in the queue, however many tabs each has."""
+    return tab().library.folder.name
 
 
 def submit(call: Call) -> Job:
-    job = pool().submit(call, owner())
-    _watched.put(job)
-    return job
+    return pool().submit(call, owner())
 
 
 def coordinate(call: Call) -> Job:
@@ -65,34 +78,47 @@ def coordinate(call: Call) -> Job:
         job.report(State.RUNNING, step)
 
     threading.Thread(target=lambda: job.end(*call.perform(progress)), daemon=True).start()
-    _watched.put(job)
     return job
 
 
-def _end_jobs_of_closed_tabs() -> None:
-    last_seen: dict[Job, float] = {}
+def note_visit() -> None:
+    workspace = tab().workspace
+    workspace.sessions = {session for session in workspace.sessions if _is_open(session)} | {_session()}
+
+
+def end_with_tab(job: Job) -> None:
+    session = _session()
+    _to_watch.put(_Watched(job, lambda: _is_open(session), MAX_SECONDS_WITHOUT_TAB, job.cancel))
+
+
+def end_when_user_is_gone(job: Job, end: Callable[[], None]) -> None:
+    """Only in a classroom, where others are waiting. On the user's own machine a job runs to its end."""
+    if hosting.CLASSROOM:
+        workspace = tab().workspace
+        _to_watch.put(_Watched(job, lambda: _has_a_tab(workspace), MAX_SECONDS_WITHOUT_USER, end))
+
+
+def _end_unwanted_jobs() -> None:
+    watched: list[_Watched] = []
     while True:
         time.sleep(1)
-        now = time.monotonic()
-        last_seen |= {_watched.get(): now for _ in range(_watched.qsize())}
-        last_seen = {job: now if _is_open(job.owner) else then for job, then in last_seen.items() if not job.wait(0)}
-        for job, then in last_seen.items():
-            if now - then > SECONDS_AWAY:
-                job.cancel()
+        watched += [_to_watch.get() for _ in range(_to_watch.qsize())]
+        watched = [one for one in watched if not one.job.wait(0)]
+        for one in watched:
+            if one.is_wanted():
+                one.last_wanted = time.monotonic()
+            elif time.monotonic() - one.last_wanted > one.max_seconds:
+                one.end()
+
+
+def _session() -> str:
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def _has_a_tab(workspace: Workspace) -> bool:
+    return any(map(_is_open, workspace.sessions))
 
 
 def _is_open(session: str) -> bool:
     return not runtime.exists() or runtime.get_instance().is_active_session(session)
-
-
-def _is_public(call: Call) -> bool:
-    """Whether everybody may have the result: no file and no user's graph goes into it."""
-
-    def public(value: Any) -> bool:
-        if isinstance(value, Graph):
-            return value.recipe is not None
-        if isinstance(value, Mapping | list | tuple):
-            return all(map(public, value.values() if isinstance(value, Mapping) else value))
-        return public(value.graph) if hasattr(value, "graph") else not isinstance(value, os.PathLike | bytes)
-
-    return public([call.args, call.kwargs])

@@ -6,26 +6,26 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from dashboard import escape
+from dashboard import calls, escape
 from dashboard.figures import nodes
 from dashboard.figures.network_page import network_page
 from dashboard.frame import work, workspace
 from dashboard.parts import chart
 from engine.core.graph import Graph
 from engine.drawing import palette
-from engine.drawing.layout import Drawing, all_positions, drawing
+from engine.drawing.layout import Drawing
 
 MAX_ADDED = 300
 
 
 def placed_nodes(graph: Graph, stressed: np.ndarray | None = None) -> Drawing | None:
     """Where a big graph is sampled, the sample gains the `stressed` nodes and those of a small selection."""
-    placed = work.compute("Placing the nodes", drawing, graph.adjacency)
+    placed = work.compute("Placing the nodes", calls.drawing_of, graph)
     wanted = [
         nodes for nodes in (stressed, workspace.selection(graph)) if nodes is not None and len(nodes) <= MAX_ADDED
     ]
     if placed and wanted and len(missing := np.setdiff1d(np.concatenate(wanted), placed.nodes)):
-        everywhere = work.compute("Placing the highlighted nodes", all_positions, graph.adjacency)
+        everywhere = work.compute("Placing the highlighted nodes", calls.positions_of, graph)
         return placed if everywhere is None else placed.including(missing, everywhere)
     return placed
 

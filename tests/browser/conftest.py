@@ -1,5 +1,6 @@
 """Real Chromium. Every test also fails on a console error, a dialog or a request that leaves loopback."""
 
+import math
 import os
 import shutil
 from urllib.parse import urlparse
@@ -7,6 +8,7 @@ from urllib.parse import urlparse
 import pytest
 from playwright.sync_api import sync_playwright
 
+from dashboard.storage.library import Library
 from tests.browser.driver import User, serve
 
 
@@ -20,9 +22,18 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
-    with serve() as (address, _):
-        yield address
+def running_server(browser, tmp_path_factory):
+    with serve(home=(home := tmp_path_factory.mktemp("served"))) as (address, _):
+        yield address, Library(home / "workspace", math.inf)
+
+
+@pytest.fixture
+def server(running_server):
+    """The address of the one server, with its library emptied."""
+    address, library = running_server
+    for entry in library.graphs():
+        library.delete_graph(entry)
+    return address
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -16,12 +17,18 @@ expect.set_options(timeout=90_000)
 
 
 @contextlib.contextmanager
-def serve(*options, folder=ROOT):
+def serve(*options, folder=ROOT, home=None, port=0):
+    """`home` is its SHOAL_HOME, by default a temporary one."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        port = port or probe.getsockname()[1]
     command = [SHOAL, "app", "--no-browser", "--port", str(port), *options]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+    with contextlib.ExitStack() as stack:
+        home = home or stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        environment = os.environ | {"SHOAL_HOME": str(home)}
+        process = stack.enter_context(
+            subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True)
+        )
         try:
             for _ in range(600):
                 with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
@@ -43,6 +50,9 @@ class User:
         self.page.goto(f"{self.address}/{path}")
         expect(self.main.get_by_role("heading").first).to_be_visible()
         self.settle()
+
+    def reload(self):
+        self.open(self.page.url.removeprefix(f"{self.address}/"))
 
     def go(self, name):
         self.page.get_by_test_id("stSidebar").get_by_role("link", name=name).first.click()

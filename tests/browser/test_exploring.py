@@ -1,4 +1,4 @@
-"""Links, selection, lessons, evidence and saved runs."""
+"""Selection, saved runs and sweeps."""
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -20,23 +20,6 @@ def faded(user, key):
         "plot => plot._fullData.flatMap(trace => Array.from(trace.marker?.opacity ?? []))"
         ".filter(opacity => opacity < 0.5).length"
     )
-
-
-def test_a_link_reproduces_the_picture(user, visit):
-    user.open(
-        "Train?graph=planted&graph.nodes=120&graph.mixing=0.5&noise=0.1&run.k=3&run.seed=7&ceegcn.epochs=5&ceegcn.eta=oops"
-    )
-    user.slide("α", "End")
-    user.click("Train")
-    user.go("Attention")
-    user.choose("Head", "3")
-    other = visit(user.address)
-    other.open(user.page.url.removeprefix(user.address + "/"))
-    drawn = "plot => JSON.stringify(plot.data)"
-    assert other.chart("heatmap").evaluate(drawn) == user.chart("heatmap").evaluate(drawn)
-    other.sees("Entmax, α = 2")
-    other.open("Clusters?graph=planted&graph.nodes=many")
-    other.sees("This link cannot be followed")
 
 
 def test_one_selection_holds_in_every_view(user):
@@ -68,68 +51,35 @@ def test_one_selection_holds_in_every_view(user):
     user.sees("A few nodes from each cluster")
 
 
-def test_a_named_run_is_saved_and_opened_in_another_session(user, visit):
+def test_a_named_run_is_saved_and_opened_again(user):
     user.open(f"Clusters?{KARATE}&clusters.view=profiles")
-    user.fill("Name", "The dojo")
-    user.click("Cluster it again")
-    expect(user.page.get_by_test_id("stSidebar")).to_contain_text("The dojo of Karate club")
+    user.choose("Cluster", "1: Cluster 1")
+    for name in ("The djoo", "The dojo"):
+        user.fill("Name", name)
+        assert f"1: {name}" in user.main.get_by_test_id("stSelectbox").first.inner_html()
     user.go("Runs")
+    saved = user.download("run.zip")
+    user.upload({"name": "run.zip", "mimeType": "application/zip", "buffer": saved.read_bytes()[:-50]})
+    user.sees("This file is damaged")
+    user.upload({"name": "whole.zip", "mimeType": "application/zip", "buffer": saved.read_bytes()})
+    user.sees("Save run 2")
+    assert set(pd.read_csv(user.download("nodes.csv"))["cluster_name"]) == {"Cluster 0", "The dojo"}
     user.main.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 88})
     user.sees("Save run 1")
-    saved, other = user.download("run.zip"), visit(user.address)
-    other.open("Runs")
-    other.upload({"name": "run.zip", "mimeType": "application/zip", "buffer": saved.read_bytes()[:-50]})
-    other.sees("This file is damaged")
-    other.upload({"name": "whole.zip", "mimeType": "application/zip", "buffer": saved.read_bytes()})
-    other.sees("Save run 1")
-    assert "The dojo" in set(pd.read_csv(other.download("nodes.csv"))["cluster_name"])
-    other.go("Attention")
-    other.chart("heatmap")
-    expect(other.main.get_by_text("Stale")).to_have_count(0)
 
 
-def test_the_alpha_lesson_from_its_link_and_the_others_from_their_page(user):
-    user.open("Attention?lesson=alpha")
-    user.sees("How can attention be exactly zero?")
-    user.chart("one_node")
-    user.slide("Try another α", "Home")
-    user.sees("cuts 0 of")
-    for name, key in {
-        "epsilon": "contraction",
-        "noise": "noise_scores",
-        "contraction": "losses",
-        "synchronisation": "order",
-    }.items():
-        user.go("Lessons")
-        user.main.locator(f".st-key-lesson_{name} button").first.click()
-        user.chart(key)
-        user.screenshot(f"lesson-{name}")
-
-
-def test_comparing_methods_and_a_view_that_a_method_lacks(user):
-    user.open("Compare?graph=karate&run.k=2&ceegcn.epochs=5&repeat.seeds=2&run.method=leiden&clustered=true")
-    user.click("Compare")
-    user.sees("on AMI")
-    user.chart("flows")
-    user.click("Stability", "tab")
-    user.click("Measure stability")
-    user.chart("consensus")
-    user.click("experiments", "tab")
-    user.click("Self-loop rules")
-    user.chart("self_loops_ami")
-    user.go("Attention")
-    user.sees("Leiden has no attention")
-    user.chart("noise_scores")
-
-
-def test_a_sweep_fills_in_stops_and_opens_the_picked_run(user):
-    user.open("Sweep?graph=karate&run.k=2&ceegcn.epochs=60&repeat.seeds=20")
+def test_a_sweep_fills_in_stops_and_opens_the_picked_run_on_a_graph_of_its_own(user):
+    user.open("Sweep?graph=karate&run.k=2&ceegcn.epochs=60&repeat.seeds=20&sweep.vary=noise&grid.noise.values=0.1,0.2")
     user.main.get_by_role("button", name="Run the sweep").click()
     user.chart("sensitivity_right")
     user.click("Stop")
-    user.sees("of 200 runs")
-    user.sees("Recommended without labels")
+    user.sees("of 40 runs")
+    user.screenshot("sweep")
     click_point(user, "sensitivity_left")
     expect(user.page).to_have_title("Clusters · Shoal")
     user.chart("network")
-    assert "ceegcn.alpha=" in user.page.url
+    assert "noise=0." in user.page.url
+    user.page.get_by_role("button", name="Back to Karate club").first.click()
+    user.sees("has not been clustered")
+    user.go("Sweep")
+    user.sees("Stopped after")

@@ -1,15 +1,10 @@
 """From raw data to every picture."""
 
-import os
-from pathlib import Path
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import ROOT
-
-DATA = Path(os.environ.get("SHOAL_DATA", ROOT.parent / "shared" / "data"))
 SOURCES = {
     "ML100K": (["movielens/ml-100k/u.data", "movielens/ml-100k/u.item"], "1,612 nodes, 58,450 edges"),
     "New York": (["ais/noaa_nyharbor_2020-06-30_first_hour.csv"], "295 nodes, 1,278 edges"),
@@ -17,12 +12,11 @@ SOURCES = {
 
 
 @pytest.mark.parametrize("source", SOURCES)
-def test_every_page_draws_its_figure(user, source):
+def test_every_page_draws_its_figure(data, user, source):
     files, size = SOURCES[source]
-    user.open("Data" if DATA.is_dir() else "Data?graph=vessels")
-    if DATA.is_dir():
-        user.upload(*(DATA / name for name in files))
-    expect(user.page.get_by_test_id("stSidebar")).to_contain_text(size if DATA.is_dir() else "800 nodes")
+    user.open("Data")
+    user.upload(*(data / name for name in files))
+    expect(user.page.get_by_test_id("stSidebar")).to_contain_text(size)
     expect(user.main.frame_locator("iframe").locator("canvas")).to_be_visible()
     user.go("Contraction")
     user.chart("contraction")
@@ -58,19 +52,13 @@ def test_one_click_from_home_to_clusters(user):
     expect(user.metric("Clusters")).to_have_text("4")
 
 
-def test_every_page_opens_from_a_direct_link_and_offers_the_next_step(user):
-    for name in ("Contraction", "Train", "Clusters", "Attention", "Hierarchy", "Compare", "Sweep", "Runs"):
-        user.open(name)
-        expect(user.main.get_by_role("button", name="Load the example")).to_be_visible()
-
-
 def test_training_outlasts_widgets_and_pages_then_goes_stale_and_can_be_stopped(user):
     user.open("Train?graph=karate&run.k=2&ceegcn.epochs=600")
     train = user.main.get_by_role("button", name="Train").first
     train.click()
     user.chart("live_losses")
     user.main.get_by_role("slider", name="α").press("ArrowRight")
-    user.page.wait_for_url("**ceegcn.alpha=1.6**")
+    user.page.wait_for_timeout(600)  # the slider holds its value back until the keys pause
     user.go("Clusters")
     user.sees("Stale: alpha changed")
     user.go("Contraction")

@@ -18,11 +18,5 @@ def choose_attention(result: Result) -> tuple[int | None, int | None, float | No
 
 
 def _numbered(name: str, count: int, zero: str) -> int | None:
-    if controls.value(AttentionSettings, name) > count:
-        controls.write(AttentionSettings, {name: count})
-    return (
-        controls.choice(
-            AttentionSettings, name, {number: str(number or zero) for number in range(count + 1)}, width=150
-        )
-        or None
-    )
+    captions = {number: str(number or zero) for number in range(count + 1)}
+    return controls.choice(AttentionSettings, name, captions, width=150) or None

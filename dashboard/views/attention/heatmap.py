@@ -31,9 +31,8 @@ def show(result: Result) -> None:
             if len(selection)
             else "A few nodes from each cluster; select others in any view"
         )
-        thinned = f" A node with over {attention.MAX_COLUMNS} shows an even sample." * int(
-            graph.degrees[nodes].max() > attention.MAX_COLUMNS
-        )
+        is_thinned = graph.degrees[nodes].max() > attention.MAX_COLUMNS
+        thinned = f" A node with over {attention.MAX_COLUMNS} shows an even sample." if is_thinned else ""
         st.caption(
             f":orange[**×**] is exactly zero. {whose}. "
             f"Neighbours stand by falling weight, shaded within their row.{thinned}"

@@ -20,7 +20,8 @@ def show(result: Result) -> None:
     panels = {"Input weights": before, "After refinement": after}
     figure = attention.matrices(panels, cell, palette.by_cluster(result), workspace.selection(result.graph))
     chart.show(figure, "matrix", "The weight matrix before and after refinement")
-    pooled = f" Each cell pools about {len(cell) / len(before):,.0f} nodes a side." * (len(cell) > 1.5 * len(before))
+    nodes_a_cell = len(cell) / len(before)
+    pooled = f" Each cell pools about {nodes_a_cell:,.0f} nodes a side." if nodes_a_cell > 1.5 else ""
     inside = result.clusters[result.graph.edges.source] == result.clusters[result.graph.edges.target]
     shares = [np.average(inside, weights=weights + 1e-300) for weights in (weight, weight * result.attention)]
     st.caption(

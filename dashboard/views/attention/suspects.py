@@ -37,9 +37,8 @@ def show(result: Result) -> None:
             if METHODS[result.method].has_attention
             else "1 − the Jaccard overlap of its ends"
         )
-        st.caption(
-            f"The most suspect edges{' of the selected nodes' * bool(len(selection))}. An edge's noise score is {how}."
-        )
+        whose = " of the selected nodes" if len(selection) else ""
+        st.caption(f"The most suspect edges{whose}. An edge's noise score is {how}.")
     with overview:
         if (auc := explain.noise_auc(result)) is not None:
             st.markdown(f"A planted edge scores above a real one **{auc:.0%}** of the time.")

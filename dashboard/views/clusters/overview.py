@@ -59,7 +59,7 @@ def _embedding(result: Result, colouring: palette.Colouring) -> None:
     shown, settings = projection.shown_nodes(result), controls.read(projection.UmapSettings)
     points, picture, xy = result.embedding[shown], st.container(), None
     if len(shown) >= projection.MIN_UMAP_POINTS and (
-        not hosting.CLASSROOM or st.toggle("UMAP", help="Slower than PCA, and clearer.")
+        not hosting.CLASSROOM or controls.widget(ClustersSettings, "umap")
     ):
         xy = work.compute("PCA is shown while UMAP is computed", projection.umap, points, settings, patience=0)
     with picture:
@@ -95,9 +95,7 @@ def _evidence(result: Result) -> None:
         )
         for note in result.notes:
             st.caption(escape.markdown(note))
-        if result.graph.n_edges <= MAX_EDGES_TESTED_UNASKED or st.toggle(
-            "Run the shuffle test", help="It takes as long as four runs."
-        ):
+        if result.graph.n_edges <= MAX_EDGES_TESTED_UNASKED or controls.widget(ClustersSettings, "shuffle"):
             unnamed = replace(result, cluster_names={})  # so that renaming a cluster does not repeat the test
             if test := work.compute("Clustering shuffles of the graph", engine.shuffle_test, unnamed, patience=0):
                 (st.success if test.is_better else st.warning)(test.verdict)

@@ -5,7 +5,9 @@ import streamlit as st
 
 from dashboard.figures import clusters
 from dashboard.frame import controls, runs, workspace
+from dashboard.frame.state import tab
 from dashboard.parts import chart, tables
+from dashboard.views.clusters.settings import ClustersSettings
 from engine import explain
 from engine.clustering.settings import RunSettings
 from engine.drawing import palette
@@ -19,7 +21,7 @@ def show(result: Result) -> None:
     table = explain.profiles(result)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         cluster = _chooser(result)
-        name_key = f"name {workspace.run_number()} {cluster}"
+        name_key = f"name {tab().graph_id} {workspace.run_number()} {cluster} {result.name_of(cluster)}"
         st.text_input(
             "Name",
             result.cluster_names.get(cluster, ""),
@@ -42,7 +44,7 @@ def show(result: Result) -> None:
             on_click=_cluster_again,
             args=(result, cluster),
             disabled=bool(table["inner_weight"][cluster] == 0),
-            help="Make this cluster the graph, and find clusters inside it. The Runs page leads back.",
+            help="Make this cluster the graph, and find clusters inside it. The sidebar leads back.",
         )
     with st.container(horizontal=True):
         st.metric("Nodes", f"{table['size'][cluster]:,}")
@@ -76,19 +78,15 @@ def show(result: Result) -> None:
 
 
 def _chooser(result: Result) -> int:
-    """Opens on the cluster of the selection."""
+    """It moves to the cluster of a new selection."""
     selected = workspace.selection(result.graph)
     among = result.clusters[selected[result.is_main[selected]]]
-    opening = int(np.bincount(among).argmax()) if len(among) else 0
-    return st.selectbox(
-        "Cluster",
-        range(result.k),
-        opening,
-        format_func=lambda number: f"{number}: {result.name_of(number)}",
-        width=240,
-        key=f"profiled {workspace.run_number()} {opening}",
-        help="Clusters are numbered by size.",
-    )
+    is_new = not np.array_equal(selected, st.session_state.get("selection profiled", selected))
+    st.session_state["selection profiled"] = selected
+    if len(among) and (is_new or controls.value(ClustersSettings, "profiled") is None):
+        controls.write(ClustersSettings, {"profiled": int(np.bincount(among).argmax())})
+    captions = {number: f"{number}: {result.name_of(number)}" for number in range(result.k)}
+    return controls.choice(ClustersSettings, "profiled", captions, width=240)
 
 
 def _largest(values: np.ndarray, colouring: palette.Colouring, key: str, unit: str) -> None:
@@ -103,6 +101,8 @@ def _largest(values: np.ndarray, colouring: palette.Colouring, key: str, unit: s
 def _cluster_again(result: Result, cluster: int) -> None:
     title = f"{result.name_of(cluster)} of {result.graph.title}"
     part = explain.subgraph(result.graph, np.flatnonzero(result.clusters == cluster), title)
-    workspace.set_graph(part)
-    controls.write(RunSettings, {"k": None})
-    runs.start(part)
+    workspace.set_derived_graph(part)
+    if workspace.is_current(part) and workspace.result() is None:
+        controls.write(RunSettings, {"k": None})
+        controls.write(ClustersSettings, {"profiled": None})
+        runs.start()

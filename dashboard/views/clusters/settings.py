@@ -13,3 +13,6 @@ class ClustersSettings(Settings, link="clusters"):
         "Mistakes are the nodes whose cluster is not the one matched to their true label.",
         choices={"cluster": "Cluster", "label": "True label", "mistakes": "Cluster, mistakes grey"},
     )
+    profiled: int | None = setting(None, "Cluster", "Clusters are numbered by size.", low=0)
+    umap: bool = setting(False, "UMAP", "Slower than PCA, and clearer.")
+    shuffle: bool = setting(False, "Run the shuffle test", "It takes as long as four runs.")

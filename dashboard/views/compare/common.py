@@ -1,19 +1,16 @@
 """What the Compare page's tabs share: running a study once, and showing a comparison."""
 
-from collections.abc import Callable
-from typing import Any
-
 import pandas as pd
 import streamlit as st
 
 from dashboard.figures import evidence
-from dashboard.frame import controls, work, workspace
+from dashboard.frame import controls
+from dashboard.frame.studies import Study
 from dashboard.parts import chart, tables
 from engine.clustering.settings import RunSettings
-from engine.core.cache import call_key
-from engine.core.graph import Graph
 from engine.core.scores import CAPTIONS
 from engine.evidence.trials import Comparison, RepeatSettings
+from engine.jobs import Call
 
 
 def k_and_seeds() -> int:
@@ -21,28 +18,11 @@ def k_and_seeds() -> int:
     return controls.widget(RepeatSettings, "seeds", width=150)
 
 
-def button(
-    name: str, label: str, function: Callable[..., Any], graph: Graph, /, *args: Any, **kwargs: Any
-) -> Callable[[], Any]:
-    """Draw a button that starts a study. Returns a function that shows its progress and gives its last outcome."""
-    key = call_key(function, graph, *args, **kwargs)
-
-    def keep(outcome: Any) -> None:
-        st.session_state[f"study {name}"] = graph, key, outcome
-
-    if st.button(label, type="primary", key=f"start {name}", icon=":material/play_arrow:"):
-        work.start(name, label, keep, function, graph, *args, **kwargs)
-
-    def outcome() -> Any:
-        work.watch(name)
-        of, made_by, last = st.session_state.get(f"study {name}", (None, None, None))
-        if last is None or work.running(name) or not workspace.is_current(of):
-            return None
-        if made_by != key:
-            st.warning("Stale: the settings have changed since this was run.", icon=":material/history:")
-        return last
-
-    return outcome
+def button(study: Study, label: str, call: Call) -> None:
+    """Draw a button that starts the study, as a link may too."""
+    pressed = st.button(label, type="primary", key=f"start {study.kind}", icon=":material/play_arrow:")
+    if study.is_wanted_by_link() or pressed:
+        study.start(call)
 
 
 def scoreboard(comparison: Comparison, key: str) -> None:

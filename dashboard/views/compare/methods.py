@@ -1,51 +1,34 @@
 """Methods and saved settings side by side."""
 
-from typing import Any
-
 import streamlit as st
 
 import engine
 from dashboard.figures import evidence
-from dashboard.frame import runs, workspace
+from dashboard.frame import controls, workspace
+from dashboard.frame.studies import Study
 from dashboard.parts import chart
-from dashboard.views.compare import common
-from engine.ceegcn.settings import PRESETS
-from engine.clustering.methods import METHODS
+from dashboard.views.compare import common, contenders
+from dashboard.views.compare.settings import CompareSettings
 from engine.core.graph import Graph
 from engine.core.scores import renumbered
 from engine.drawing import palette
 from engine.evidence.trials import Comparison
-
-OPENING = ["CeeGCN", "Leiden", "Leiden, log weights", "Spectral, log weights"]
+from engine.jobs import Call
 
 
 def show(graph: Graph) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        offered = _contenders()
-        chosen = st.multiselect(
-            "Contenders",
-            list(offered),
-            OPENING,
-            key="contenders",
-            persist_state="session",
-            help="Each method has its settings from the Train page. Earlier runs bring their own.",
-        )
+    offered = contenders.offered(controls.value(CompareSettings, "contenders").split(","))
+    keys = controls.several(CompareSettings, "contenders", {key: one.title for key, one in offered.items()})
+    chosen = dict(offered[key] for key in keys)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seeds = common.k_and_seeds()
-        outcome = common.button(
-            "compare", "Compare", engine.compare, graph, {name: offered[name] for name in chosen}, seeds
-        )
-    if comparison := outcome():
+        request = {"contenders": list(chosen), "seeds": seeds, "settings": chosen}
+        study = Study("compare", f"Comparison of {len(chosen)} contenders", request)
+        common.button(study, "Compare", Call(engine.compare, (graph, chosen, seeds)))
+    if comparison := study.outcome():
         st.markdown(comparison.verdict)
         common.scoreboard(comparison, "methods")
         _flows(comparison)
-
-
-def _contenders() -> dict[str, dict[str, Any]]:
-    offered = {method.title: runs.settings(name) for name, method in METHODS.items()}
-    offered |= {f"{title}, log weights": offered[title] | {"weights": "log"} for title in ("Leiden", "Spectral")}
-    offered["CeeGCN as printed"] = offered["CeeGCN"] | PRESETS["paper"]
-    return offered | {runs.title(number): result.settings for number, result in workspace.runs().items()}
 
 
 def _flows(comparison: Comparison) -> None:
@@ -54,10 +37,10 @@ def _flows(comparison: Comparison) -> None:
         return
     st.markdown("**Which nodes moved**")
     with st.container(horizontal=True):
-        left = comparison.clusters[st.selectbox("From", names, help="The clusters on the left, of the first seed.")]
-        right = comparison.clusters[
-            st.selectbox("To", names, 1, help="The clusters on the right, coloured like their best matches.")
-        ]
+        left, right = (
+            comparison.clusters[names[controls.choice(CompareSettings, side, dict(enumerate(names)))]]
+            for side in ("source", "target")
+        )
     numbers = workspace.colour_numbers(left)
     matched = renumbered(right, numbers)
     figure = evidence.flows(palette.by_number(left, numbers), palette.by_number(right, matched))

@@ -1,23 +1,30 @@
 """How much the clusters depend on the seed."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
 import engine
-from dashboard.frame import runs, workspace
+from dashboard.frame import runs, work, workspace
+from dashboard.frame.studies import Study
 from dashboard.parts import networks, tables
 from dashboard.views.compare import common
+from engine.clustering.methods import METHODS
 from engine.core.graph import Graph
 from engine.core.safe_csv import to_csv
 from engine.core.scores import CAPTIONS
 from engine.drawing import palette
+from engine.jobs import Call
 
 
 def show(graph: Graph) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seeds = common.k_and_seeds()
-        outcome = common.button("stability", "Measure stability", engine.stability, graph, seeds, **runs.settings())
-    if not (stability := outcome()):
+        request: dict[str, Any] = runs.settings() | {"seeds": seeds}
+        study = Study("stability", f"Stability of {METHODS[request['method']].title}", request)
+        common.button(study, "Measure stability", Call(engine.stability, (graph,), request))
+    if not (stability := study.outcome()):
         st.caption("Runs the Train page's method with several seeds, and lets the runs vote on each node.")
         return
     nodes, consensus = stability.nodes, stability.nodes["cluster"].to_numpy()
@@ -33,9 +40,9 @@ def show(graph: Graph) -> None:
                 st.metric(f"Consensus: {CAPTIONS[name][0]}", f"{stability.scores[name]:.2f}")
     picture, listing = st.columns([3, 2])
     with picture:
-        restless = np.flatnonzero(nodes["agreement"] < 1)
+        unsettled = np.flatnonzero(nodes["agreement"] < 1)
         networks.coloured_network(
-            graph, palette.by_number(consensus, workspace.colour_numbers(consensus)), "consensus", stressed=restless
+            graph, palette.by_number(consensus, workspace.colour_numbers(consensus)), "consensus", stressed=unsettled
         )
         st.caption("The consensus. Nodes on which the seeds disagree are drawn large.")
     with listing:
@@ -44,7 +51,7 @@ def show(graph: Graph) -> None:
         )
         st.download_button(
             "Download the consensus",
-            lambda: to_csv(nodes),
+            work.on_demand(to_csv, nodes),
             "consensus.csv",
             icon=":material/download:",
             on_click="ignore",

@@ -14,6 +14,11 @@ def show(graph: Graph) -> None:
             controls.widget(NoiseSettings, name)
     if st.button("Apply noise", help="Makes a new graph from this one."):
         work.start(
-            "graph", "Adding noise", workspace.set_graph, add_noise, graph, **controls.read(NoiseSettings).as_dict()
+            "graph",
+            "Adding noise",
+            workspace.set_derived_graph,
+            add_noise,
+            graph,
+            **controls.read(NoiseSettings).as_dict(),
         )
         st.rerun()

@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping
 import pandas as pd
 import streamlit as st
 
-from dashboard.frame import controls, work
+from dashboard import calls
+from dashboard.frame import controls, work, workers
 from dashboard.views.hierarchy.inputs import set_size
 from engine.hierarchy import Hierarchy
-from engine.hierarchy.exports import FILES, exports
+from engine.hierarchy.exports import FILES
 from engine.hierarchy.settings import ToleranceSettings
+from engine.jobs import Call
 
 ONE_GROUP = "A single group has only the eigenvalue 0, so it has no λ₂ and no R."
 
@@ -28,7 +30,8 @@ def smallest_button(tree: Hierarchy) -> None:
             "Find the smallest", help="Move the slider to the smallest graph that stays within the tolerance."
         ):
             tolerance = controls.read(ToleranceSettings).as_dict()
-            work.start("smallest", "Finding the smallest graph", set_size, Hierarchy.smallest, tree, **tolerance)
+            call = Call(Hierarchy.smallest, (tree,), tolerance)
+            work.start_on_graph("smallest", "Finding the smallest graph", lambda: workers.submit(call), set_size)
     work.watch("smallest")
 
 
@@ -40,5 +43,6 @@ def legend(colours: Mapping[str, str]) -> None:
 
 def downloads(tree: Hierarchy, size: int, curves: pd.DataFrame) -> None:
     with st.popover("Export", icon=":material/download:"):
-        for name, make in exports(tree, size, curves).items():
+        for name in FILES:
+            make = work.on_demand(calls.hierarchy_file, name, tree, size, curves)
             st.download_button(FILES[name], make, name, on_click="ignore", help=f"Save {name}.", type="tertiary")

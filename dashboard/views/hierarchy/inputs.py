@@ -27,7 +27,8 @@ def on_tree(view: Callable[[Hierarchy, int], None]) -> None:
     graph = page.require_graph()
     row = st.container(horizontal=True, vertical_alignment="bottom")
     with row:
-        options = method_options(*(["component"] if graph.components[graph.degrees > 0].any() else []))
+        has_several_components = graph.components[graph.degrees > 0].any()
+        options = method_options("component") if has_several_components else method_options()
     tree = work.compute("Building the tree", coarsen, graph, **options)
     if tree is not None:
         with row:

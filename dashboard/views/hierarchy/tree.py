@@ -45,10 +45,7 @@ def show(tree: Hierarchy, size: int) -> None:
     _members(tree, size)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         common.smallest_button(tree)
-        colours = ["Group", *strips]
-        if controls.value(HierarchyViewSettings, "colour") not in colours:
-            controls.write(HierarchyViewSettings, {"colour": "Group"})
-        controls.choice(HierarchyViewSettings, "colour", {name: name for name in colours}, width=130)
+        controls.choice(HierarchyViewSettings, "colour", {name: name for name in ("Group", *strips)}, width=130)
         if curves is not None:
             common.downloads(tree, size, curves)
     st.caption(

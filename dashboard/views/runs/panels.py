@@ -1,40 +1,38 @@
-"""The Runs page's parts: this session's runs, their files, and opening a saved one."""
+"""The Runs page's parts: the open graph's runs, their files, and opening a saved one."""
+
+import tempfile
+from pathlib import Path
 
 import pandas as pd
 import streamlit as st
 
-from dashboard.frame import controls, runs, work, workspace
+from dashboard import calls
+from dashboard.frame import controls, page, runs, titles, work, workspace
+from dashboard.frame.state import tab
 from dashboard.parts import chart, downloads, tables
 from engine import exports
-from engine.exports.saved import load_run
 from engine.results.result import Result
 
 SLOT = "open run"
 
 
 def history() -> None:
-    numbers = list(reversed(workspace.runs()))
+    listed = list(reversed(workspace.runs().values()))
 
     def go_back() -> None:
         for row in st.session_state[key]["selection"]["rows"]:
-            runs.show(numbers[row])
+            runs.show(listed[row].number)
 
     rows = [
-        {
-            "shown": number == workspace.run_number(),
-            "run": runs.title(number),
-            "graph": result.graph.title,
-            "seconds": result.seconds,
-        }
-        | {name: result.scores[name] for name in ("ami", "modularity") if name in result.scores}
-        for number, result in reversed(workspace.runs().items())
+        {"shown": run.number == workspace.run_number(), "run": titles.of_run(run), "seconds": run.seconds}
+        | {name: run.scores[name] for name in ("ami", "modularity") if name in run.scores}
+        for run in listed
     ]
-    key = f"history_{numbers[0]}"
+    key = f"history {tab().graph_id} {[run.number for run in listed]}"  # a table's selection is by position
     tables.table(pd.DataFrame(rows), key, on_select=go_back, selection_mode="single-row")
-    st.caption(
-        f"Pick a row to go back to its graph, settings and result. "
-        f"The last {workspace.MAX_RUNS} runs are kept, as memory allows, until this tab closes."
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("This graph's runs. Pick a row to go back to its settings and result.", width="content")
+        page.link("Library", "Other graphs, renaming and deleting")
 
 
 def files(result: Result) -> None:
@@ -55,9 +53,9 @@ def files(result: Result) -> None:
 def opener() -> None:
     def open_upload() -> None:
         if upload := st.session_state["saved run"]:
-            path = work.scratch_folder() / "run.zip"
+            path = Path(tempfile.mkdtemp(dir=work.scratch_folder())) / "run.zip"
             path.write_bytes(upload.getvalue())
-            work.start(SLOT, "Opening the run", runs.adopt, load_run, path)
+            work.start(SLOT, "Opening the run", runs.adopt, calls.open_run, path)
 
     st.file_uploader(
         "Open a saved run",

@@ -1,5 +1,6 @@
 """The Train page's two halves: the settings, and what a run did with them."""
 
+import contextlib
 from typing import Any
 
 import streamlit as st
@@ -8,7 +9,8 @@ from dashboard import escape
 from dashboard.figures import clusters, training
 from dashboard.frame import controls, page, runs, work, workspace
 from dashboard.parts import chart, networks, scores
-from engine.ceegcn.settings import PRESETS, CeeGCNSettings
+from dashboard.storage.database import StorageError
+from engine.clustering.method import Method
 from engine.clustering.methods import METHODS
 from engine.clustering.settings import RunSettings
 from engine.core.graph import Graph
@@ -17,39 +19,38 @@ from engine.core.settings import specs
 from engine.drawing.palette import by_cluster
 from engine.results.result import Result
 
-IN_FRONT = ("alpha", "eta", "layers", "heads", "epochs", "device")
+PRESET_BUTTONS = {
+    "shoal": ("Shoal's defaults", "Put every setting back."),
+    "paper": ("The paper's method", "As printed, wherever that is defined."),
+}
 
 
 def settings(graph: Graph) -> None:
-    method = controls.value(RunSettings, "method")
+    method = METHODS[controls.value(RunSettings, "method")]
     st.button(
-        "Train" if method in ("ceegcn", "dmon") else "Run",
+        "Train" if method.trains else "Run",
         type="primary",
         icon=":material/play_arrow:",
         width="stretch",
         on_click=runs.request,
         help="It carries on while you look around.",
     )
-    names = list(specs(METHODS[method].settings))
-    in_front = IN_FRONT if method == "ceegcn" else names
+    in_front = method.main_settings or tuple(specs(method.settings))
     fields: list[tuple[Any, str]] = [(RunSettings, "method"), (RunSettings, "k")]
-    fields += [(METHODS[method].settings, name) for name in in_front] + [(RunSettings, "seed")]
+    fields += [(method.settings, name) for name in in_front] + [(RunSettings, "seed")]
     for first in range(0, len(fields), 2):
         for column, (declared, name) in zip(st.columns(2), fields[first : first + 2], strict=False):
             with column:
-                controls.widget(declared, name, disabled=name == "k" and method == "leiden")
-    if method == "ceegcn":
+                controls.widget(declared, name, disabled=name == "k" and not method.uses_k)
+    others = [name for name in specs(method.settings) if name not in in_front]
+    if others or method.presets:
         with st.expander("More settings"):
-            with st.container(horizontal=True):
-                st.button("Shoal's defaults", on_click=_preset, args=("shoal",), help="Put every setting back.")
-                st.button(
-                    "The paper's method",
-                    on_click=_preset,
-                    args=("paper",),
-                    help="As printed, wherever that is defined.",
-                )
-            runs.keep_control(graph)
-            controls.widgets(CeeGCNSettings, *(name for name in names if name not in (*in_front, "keep")))
+            _presets(method)
+            for name in others:
+                if name == "keep" and method.contracts:
+                    runs.keep_control(graph)
+                else:
+                    controls.widget(method.settings, name)
 
 
 def outcome(graph: Graph) -> None:
@@ -63,8 +64,7 @@ def outcome(graph: Graph) -> None:
         return
     page.mark_if_stale(result)
     st.caption(
-        f"{runs.title(workspace.run_number() or 0)}. {result.seconds:.1f} s on the "
-        f"{'GPU' if result.device == 'cuda' else 'CPU'}."
+        f"{escape.markdown(runs.title())}. {result.seconds:.1f} s on the {'GPU' if result.device == 'cuda' else 'CPU'}."
     )
     _effects(result)
     for note in result.notes:
@@ -80,14 +80,20 @@ def outcome(graph: Graph) -> None:
         chart.show(clusters.evidence_by_k(result.k_evidence), "k_evidence", "Evidence against K")
 
 
-def _preset(name: str) -> None:
-    controls.write(CeeGCNSettings, CeeGCNSettings(**PRESETS[name]).as_dict())
+def _presets(method: Method) -> None:
+    with st.container(horizontal=True):
+        for name, changes in method.presets.items():
+            label, explanation = PRESET_BUTTONS.get(name, (name.capitalize(), None))
+            values = method.settings(**changes).as_dict()
+            st.button(label, on_click=controls.write, args=(method.settings, values), help=explanation)
 
 
 def _effects(result: Result) -> None:
-    """What each knob did, and how that changed since the run before on the same graph."""
-    earlier = [run for number, run in workspace.runs().items() if number < (workspace.run_number() or 0)]
-    before = _measures(earlier[-1]) if earlier and earlier[-1].graph.fingerprint == result.graph.fingerprint else {}
+    """What each knob did, and how that changed since the run before."""
+    earlier = [run for run in workspace.runs().values() if run.number < (workspace.run_number() or 0)]
+    before = {}
+    with contextlib.suppress(StorageError):  # its file may be damaged, which is no reason to hide this run
+        before = _measures(workspace.load_run(earlier[-1])) if earlier else {}
     with st.container(horizontal=True):
         for caption, (value, form, explanation) in _measures(result).items():
             change = (
@@ -108,6 +114,7 @@ def _measures(result: Result) -> dict[str, tuple[float, str, str]]:
             ".2f",
             "The mean distance between two cores. A lower ε spreads them out.",
         )
+    if "zeroed_attention" in result.scores:
         measures["α: zeroed"] = (
             result.scores["zeroed_attention"],
             ".0%",

@@ -1,0 +1,1 @@
+"""The Contraction page's views."""

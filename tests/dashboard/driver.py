@@ -1,0 +1,82 @@
+"""A tab without a browser: the real pages, workers and library, under Streamlit's AppTest."""
+
+import json
+import time
+from pathlib import Path
+from urllib.parse import parse_qsl, urlencode
+
+from streamlit.testing.v1 import AppTest
+
+from dashboard.frame import page, state
+from dashboard.storage import library
+
+ROOT = Path(__file__).parents[2]
+TEXTS = ("markdown", "caption", "info", "warning", "error", "success", "subheader", "code")
+
+
+def restart():
+    """Forget all that the server holds in memory."""
+    state._workspaces.clear()
+    library._loaded.clear()
+
+
+class Tab:
+    def __init__(self, address="", wait=True):
+        name, _, query = address.partition("?")
+        self.app = AppTest.from_file(ROOT / "app.py", default_timeout=90)
+        self.app.switch_page(page.script(name or "Home"))
+        self.app.query_params.update(parse_qsl(query))
+        self.settle(wait)
+
+    @property
+    def state(self):
+        return self.app.session_state["browser tab"]
+
+    @property
+    def address(self):
+        return f"{self.state.page}?{urlencode(self.app.query_params, doseq=True)}"
+
+    @property
+    def text(self):
+        shown = [element.value for kind in TEXTS for element in getattr(self.app, kind)]
+        return "\n".join(shown).replace("\\", "").replace("\u2060", "")
+
+    def settle(self, wait=True):
+        """Run the page, and again until no job is under way."""
+        for _ in range(1000):
+            self.app.run()
+            assert not self.app.exception, self.app.exception[0].stack_trace
+            if not wait or not (self.app.get("progress") or ":material/hourglass_top:" in self.text):
+                return self
+            time.sleep(0.1)
+        raise TimeoutError(self.text)
+
+    def go(self, name):
+        self.app.switch_page(page.script(name))
+        return self.settle()
+
+    def open_tab(self, link, name):
+        self.state.settings[f"{link}.view"] = name
+        return self.settle()
+
+    def find(self, label):
+        kinds = ("button", "slider", "number_input", "text_input", "text_area", "selectbox", "multiselect", "toggle")
+        found = [one for kind in kinds for one in getattr(self.app, kind) if label in (one.label, one.key)]
+        return found[0] if found else None
+
+    def click(self, label, wait=True):
+        self.find(label).click()
+        return self.settle(wait)
+
+    def set(self, label, value):
+        self.find(label).set_value(value)
+        return self.settle()
+
+    def metric(self, label):
+        return next(metric.value for metric in self.app.metric if metric.label == label)
+
+    def charts(self):
+        """The Plotly figures by key, as JSON."""
+        return {
+            chart.proto.id.rpartition("-")[2]: json.loads(chart.proto.spec) for chart in self.app.get("plotly_chart")
+        }
