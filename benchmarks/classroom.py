@@ -1,13 +1,15 @@
 """A class on one server, on loopback: `python -m benchmarks.classroom`.
 
 Thirty sessions speak Streamlit's own protocol, as browsers do, without the cost of drawing. In each round all of them
-open a lesson on a 300-node graph and press Train with a seed of their own, within ten seconds.
+open a lesson on a 300-node graph and press Train with a seed of their own, within ten seconds. Then, with its job
+under way, each reloads: it connects afresh, with only its cookie and its address.
 """
 
 import argparse
 import asyncio
 import contextlib
 import importlib
+import re
 import time
 from typing import Any
 
@@ -25,8 +27,8 @@ GRAPH = {"nodes": 300, "mixing": 0.5}  # the lesson's
 
 
 class Session:
-    def __init__(self, socket: Any, answers: list[float]) -> None:
-        self.socket, self.answers = socket, answers
+    def __init__(self, socket: Any, answers: list[float], query: str) -> None:
+        self.socket, self.answers, self.query = socket, answers, query
         self.page = ""
         self.elements: list[Any] = []
         self.timers: dict[str, float] = {}
@@ -35,7 +37,7 @@ class Session:
         """One interaction, until the script has finished."""
         message, started = BackMsg(), time.perf_counter()
         state = message.rerun_script
-        state.query_string, state.page_name, state.fragment_id = "lesson=contraction", "Train", fragment
+        state.query_string, state.page_name, state.fragment_id = self.query, "Train", fragment
         state.page_script_hash, state.is_auto_rerun = self.page, bool(fragment)
         for widget in widgets:
             state.widget_states.widgets.add(**widget)
@@ -47,6 +49,8 @@ class Session:
                 self.elements, self.timers, self.page = [], {}, reply.navigation.page_script_hash
             elif kind == "delta" and reply.delta.HasField("new_element"):
                 self.elements.append(reply.delta.new_element)
+            elif kind == "page_info_changed":
+                self.query = reply.page_info_changed.query_string
             elif kind == "auto_rerun":
                 self.timers[reply.auto_rerun.fragment_id] = reply.auto_rerun.interval
             elif kind == "script_finished" and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
@@ -56,6 +60,12 @@ class Session:
     def find(self, kind: str, label: str) -> Any:
         found = (getattr(element, kind) for element in self.elements if element.HasField(kind))
         return next((widget for widget in found if widget.label == label), None)
+
+    def cookie(self) -> str:
+        """As the page's script would set it."""
+        scripts = "".join(element.html.body for element in self.elements)
+        name, token = re.findall(r'keepToken\(\.\.\.\["(.+?)", "(.+?)"', scripts)[0]
+        return f"{name}={token}"
 
     async def until(self, condition: Any) -> None:
         """Keep the page's timers going, as a browser would."""
@@ -71,7 +81,7 @@ async def student(address: str, passcode: str, seed: int, delay: float, answers:
     await asyncio.sleep(delay)
     stream = address.replace("http", "ws") + "/_stcore/stream"
     async with websockets.connect(stream, max_size=None, proxy=None) as socket:
-        session = Session(socket, answers)
+        session = Session(socket, answers, "lesson=contraction")
         await session.run()
         passcode_box = {"id": session.find("text_input", "Passcode").id, "string_value": passcode}
         await session.run([passcode_box, {"id": session.find("button", "Enter").id, "trigger_value": True}])
@@ -79,6 +89,10 @@ async def student(address: str, passcode: str, seed: int, delay: float, answers:
         seed_box = {"id": session.find("number_input", "Seed").id, "double_value": seed}
         await session.run([seed_box])
         await session.run([seed_box, {"id": session.find("button", "Train").id, "trigger_value": True}])
+    headers = {"Cookie": session.cookie()}
+    async with websockets.connect(stream, max_size=None, proxy=None, additional_headers=headers) as socket:
+        session = Session(socket, answers, session.query)
+        await session.run()
         await session.until(lambda: any(f"seed {seed}." in element.markdown.body for element in session.elements))
         await session.until(lambda: not session.timers)
         return session.find("metric", "AMI").body
@@ -99,7 +113,7 @@ async def one_round(address: str, passcode: str, server: psutil.Process, seeds: 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=10)
+    parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
     driver = importlib.import_module("tests.browser.driver")  # untyped, so kept from the type checker
     graph = engine.example_graph("planted", **GRAPH)

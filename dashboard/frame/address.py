@@ -35,7 +35,7 @@ def write() -> None:
 def current() -> dict[str, str]:
     here = tab()
     if here.graph_entry is None:
-        return {}
+        return _off_defaults(here.settings)
     link = {"lesson": here.lesson} if here.lesson else {}
     if here.lesson and here.step:
         link["step"] = str(here.step + 1)

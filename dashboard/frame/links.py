@@ -56,8 +56,8 @@ def follow(link: Mapping[str, str], is_reload: bool = False) -> None:
     def enter(entry: GraphEntry) -> None:
         with workspace.reporting():
             workspace.open_graph(entry)
-            if is_reload and entry.state.get("address") == link:  # the controls may be ahead of the picture
-                work.resume()
+            if is_reload and entry.state.get("address") == [tab().page, link]:
+                work.resume()  # with the stored controls, which may be ahead of the picture that the link describes
             else:
                 _show(link, settings, lesson)
             if lesson:

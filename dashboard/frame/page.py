@@ -8,7 +8,20 @@ from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import escape
 from dashboard.files import ASSETS
-from dashboard.frame import access, address, lessons, links, notices, runs, sidebar, teaching, work, workers, workspace
+from dashboard.frame import (
+    access,
+    address,
+    hosting,
+    lessons,
+    links,
+    notices,
+    runs,
+    sidebar,
+    teaching,
+    work,
+    workers,
+    workspace,
+)
 from dashboard.frame.state import tab
 from dashboard.storage.database import StorageError
 from engine.core.graph import Graph
@@ -50,6 +63,7 @@ def frame(name: str, lead: str, equations: str = "") -> Iterator[None]:
     if equations:
         with st.expander("The equations", icon=":material/function:"):
             st.markdown(equations)
+    work.report_unseen_failures()
     address.write()
     workspace.remember()
     with place_for_notices:
@@ -85,12 +99,14 @@ def _top(name: str, lead: str) -> DeltaGenerator:
             for other in PAGES:
                 link(other, other, width="stretch")
         sidebar.show(can_be_a_lesson=name not in ("Lessons", "Runs", "Library"))
-    with st.container():  # always there, so that a lesson or a notice does not remount the page below it
+    above = st.container()  # always there, so that a lesson or a notice does not remount the page below it
+    with above:
         lessons.show_current()
-        return st.container()
+    return above
 
 
 def script(name: str) -> str:
+    """A lesson's file may name a page that there is not, which leads home."""
     return "app.py" if name == "Home" or name not in PAGES else f"pages/{name}.py"
 
 
@@ -147,5 +163,5 @@ def _offer_a_graph(clustered: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Load the example", type="primary", on_click=links.load_example, args=(clustered,))
             link("Data", "Upload, build or pick a graph")
-            if tab().library.graphs():
+            if tab().library.graphs() or hosting.shared_library().graphs():
                 link("Library", "Open one from the library")

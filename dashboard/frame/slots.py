@@ -27,6 +27,7 @@ class Slot:
     uploads: Any = None  # the temporary folder that it reads, which must outlast its tab
     _kept: Any = None
     unsaved: Exception | None = None  # why `keep` failed
+    is_seen: bool = False  # its failure has been shown
     _note: str = ""
     _settled: threading.Event = field(default_factory=threading.Event)
 
@@ -55,7 +56,7 @@ class Slot:
 
     def save_again(self) -> None:
         self._settled.clear()
-        self.unsaved = None
+        self.unsaved, self.is_seen = None, False
         threading.Thread(target=self._settle, daemon=True).start()
 
     def acknowledge(self) -> None:

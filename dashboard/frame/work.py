@@ -83,7 +83,19 @@ def running(slot: str) -> bool:
 
 
 def failure(slot: str) -> Exception | None:
-    return slots()[slot].error if slot in slots() else None
+    """The caller is taken to show it."""
+    held = slots().get(slot)
+    if held is None or held.error is None:
+        return None
+    held.is_seen = True
+    return held.error
+
+
+def report_unseen_failures() -> None:
+    """For jobs that failed while the user was on another page."""
+    for name, held in slots().items():
+        if not held.is_seen and (error := failure(name)):
+            tab().notify(f"{held.title} failed. {error}")
 
 
 def collect() -> None:
@@ -102,8 +114,8 @@ def collect() -> None:
 def watch(slot: str, draw_partial: Callable[[Any], None] | None = None) -> None:
     """Show the slot's job: its progress and a Stop button, or why it failed."""
     held = slots().get(slot)
-    if held and held.error:
-        show_error(held.error)
+    if held and (error := failure(slot)):
+        show_error(error)
         if held.unsaved:
             st.button("Save it again", key=f"save {slot}", on_click=held.save_again, help="Its result is waiting.")
     elif held:

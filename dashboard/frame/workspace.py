@@ -125,7 +125,7 @@ def remember() -> None:
     now: dict[str, object] = {
         "settings": dict(here.settings),
         "selected": node_sets.as_text(here.selection),
-        "address": here.address,
+        "address": [here.page, here.address],
     }
     if here.graph_id and now != here.saved_state:
         with reporting():

@@ -42,8 +42,11 @@ def new_id() -> str:
     return secrets.token_hex(6)
 
 
-def megabytes(size: float) -> str:
-    return f"{size / 1e6:,.{2 if size < 1e6 else 1 if size < 1e8 else 0}f} MB"
+def size_as_text(size: float) -> str:
+    for unit, worth in (("GB", 1e9), ("MB", 1e6)):
+        if size >= worth:
+            return f"{size / worth:,.1f}".removesuffix(".0") + f" {unit}"
+    return f"{size / 1e3:.0f} kB"
 
 
 class Library:
@@ -66,7 +69,7 @@ class Library:
     def require_room(self) -> None:
         if self.used_bytes() >= self.max_bytes:
             raise StorageError(
-                f"There is no room for this: the workspace holds at most {megabytes(self.max_bytes)}. "
+                f"There is no room for this: the workspace holds at most {size_as_text(self.max_bytes)}. "
                 "Nothing was deleted. Make room on the Library page."
             )
 
@@ -95,10 +98,7 @@ class Library:
             *(name, graph.title, graph.title, content_key(graph), parent, graph.recipe if graph.is_built_in else None),
             *(graph.n_nodes, graph.n_edges, now, now),
         )
-        return self.graphs_by_id()[name]
-
-    def graphs_by_id(self) -> dict[str, GraphEntry]:
-        return {entry.id: entry for entry in self.graphs()}
+        return GraphEntry(**self.index.read("SELECT * FROM graphs WHERE id = ?", name)[0])
 
     def load_graph(self, entry: GraphEntry) -> Graph:
         graph = _read(self.folder / entry.id / "graph.zip", load_graph, entry.title)

@@ -110,6 +110,12 @@ def test_a_full_disk_is_reported_and_harms_nothing(mine, library, monkeypatch):
     assert [path.name for path in (library.folder / mine.id).iterdir()] == ["graph.zip"]
 
 
+def test_a_job_that_fails_while_another_page_is_open_is_reported(mine):
+    assert (
+        "Running Spectral failed" in Tab(f"Library?saved={mine.id}&run.method=spectral&run.k=400&clustered=true").text
+    )
+
+
 def test_a_damaged_run_costs_only_itself(mine, library):
     library.add_run(mine.id, engine.cluster(library.load_graph(mine), method="leiden"))
     (library.folder / mine.id / "run-1.zip").write_bytes(b"PK")

@@ -4,7 +4,7 @@ A key is a method (`leiden`), a variant of one (`leiden~log`), or an earlier run
 (`run~method:leiden~seed:3`), so that it means the same in anybody's browser.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from dashboard.frame import controls, runs, titles, workspace
@@ -20,7 +20,7 @@ class Contender(NamedTuple):
     settings: dict[str, Any]
 
 
-def offered(chosen: Iterable[str]) -> dict[str, Contender]:
+def offered(chosen: Collection[str]) -> dict[str, Contender]:
     """Those of `chosen` are among them, if they are sound."""
     found = {name: Contender(method.title, runs.settings(name)) for name, method in METHODS.items()}
     for name, method in METHODS.items():
@@ -29,7 +29,7 @@ def offered(chosen: Iterable[str]) -> dict[str, Contender]:
             found[f"{name}~log"] = Contender(f"{method.title}, log weights", settings | {"weights": "log"})
         if "paper" in method.presets:
             found[f"{name}~paper"] = Contender(f"{method.title} as printed", {**settings, **method.presets["paper"]})
-    for key in [*(_key_of(run.settings) for run in workspace.runs().values()), *filter(None, chosen)]:
+    for key in [*(_key_of(run.settings) for run in workspace.runs().values()), *chosen]:
         try:
             found[key] = found.get(key) or _earlier_run(key)
         except InputError as error:

@@ -17,13 +17,16 @@ from engine.jobs import Call
 
 
 def show(graph: Graph) -> None:
-    offered = contenders.offered(controls.value(CompareSettings, "contenders").split(","))
+    asked = [key for key in controls.value(CompareSettings, "contenders").split(",") if key]
+    offered = contenders.offered(asked)
+    if not offered.keys() >= set(asked):  # so that the user is told of a link's bad ones only once
+        controls.write(CompareSettings, {"contenders": ",".join(key for key in asked if key in offered)})
     keys = controls.several(CompareSettings, "contenders", {key: one.title for key, one in offered.items()})
     chosen = dict(offered[key] for key in keys)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seeds = common.k_and_seeds()
         request = {"contenders": list(chosen), "seeds": seeds, "settings": chosen}
-        study = Study("compare", f"Comparison of {len(chosen)} contenders", request)
+        study = Study("compare", f"Comparison of {', '.join(chosen)}", request)
         common.button(study, "Compare", Call(engine.compare, (graph, chosen, seeds)))
     if comparison := study.outcome():
         st.markdown(comparison.verdict)

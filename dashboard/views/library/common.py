@@ -32,5 +32,6 @@ def when(seconds: float) -> str:
     return time.strftime("%d %b %Y, %H:%M", time.localtime(seconds))
 
 
-def counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
+def counted(counts: dict[str, int]) -> str:
+    """Such as "2 runs, 1 sweep"."""
+    return ", ".join(f"{count:,} {noun if count == 1 else noun + 's'}" for noun, count in counts.items() if count)

@@ -7,7 +7,7 @@ from dashboard.frame import hosting, page, runs, teaching, titles, work, workspa
 from dashboard.frame.state import tab
 from dashboard.storage import passes
 from dashboard.storage.entries import GraphEntry, RunEntry, StudyEntry
-from dashboard.storage.library import megabytes
+from dashboard.storage.library import size_as_text
 from dashboard.views.library import common
 
 GRAPHS_A_PAGE = 10
@@ -21,7 +21,7 @@ def space() -> None:
         if hosting.CLASSROOM
         else f"It is kept in {escape.markdown(library.folder)} until you delete it."
     )
-    st.markdown(f"**{megabytes(used)}** of {megabytes(library.max_bytes)} used. {where}")
+    st.markdown(f"**{size_as_text(used)}** of {size_as_text(library.max_bytes)} used. {where}")
     if used > 0.9 * library.max_bytes:
         st.warning("The workspace is nearly full. Nothing is deleted for you: what does not fit is not saved.")
 
@@ -43,16 +43,15 @@ def show() -> None:
 def _graph(entry: GraphEntry, parent: str | None) -> None:
     library, title = tab().library, escape.markdown(entry.title)
     its_runs, its_studies = library.runs(entry.id), library.studies(entry.id)
-    contents = (
-        f"{common.counted(len(its_runs), 'run', 'runs')} and {common.counted(len(its_studies), 'study', 'studies')}"
-    )
+    sweeps = sum(study.page == "Sweep" for study in its_studies)
+    contents = common.counted({"run": len(its_runs), "comparison": len(its_studies) - sweeps, "sweep": sweeps})
 
     def delete() -> None:
         work.forget_graph(entry.id)
         library.delete_graph(entry)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{title}**" + (" :blue-badge[Open]" if entry.id == tab().graph_id else ""), width="stretch")
+        st.markdown(f"**{title}**" + (" :blue-badge[Current]" if entry.id == tab().graph_id else ""), width="stretch")
         if st.button("Open", key=f"open {entry.id}", help="With the run and settings that you left it with."):
             workspace.open_graph(entry)
             st.switch_page(page.script("Clusters" if its_runs else "Data"))
@@ -62,12 +61,12 @@ def _graph(entry: GraphEntry, parent: str | None) -> None:
         if hosting.CLASSROOM and teaching.is_lecturer() and not hosting.shared_library().graph_entry(entry.shared_id):
             warning = f"Everybody in the class can then open **{title}**, with its labels and all its columns."
             common.confirmed_button(f"share {entry.id}", "Share", warning, "Share it", lambda: teaching.share(entry))
-        warning = f"Delete **{title}**, with its {contents}? This cannot be undone."
+        warning = f"Delete **{title}**{contents and f', with its {contents}'}? This cannot be undone."
         common.confirmed_button(f"delete {entry.id}", "Delete", warning, "Delete the graph", delete)
     origin = f" Made from {escape.markdown(parent)}." if parent else ""
-    size = megabytes(library.used_bytes(entry.id))
+    size = size_as_text(library.used_bytes(entry.id))
     st.caption(f"{entry.nodes:,} nodes, {entry.edges:,} edges. {size}. Added {common.when(entry.created)}.{origin}")
-    if its_runs or its_studies:
+    if contents:
         listing = st.expander(contents, entry.id == tab().graph_id, key=f"contents {entry.id}", on_change="rerun")
         if listing.open:
             with listing, st.container(gap="xsmall"):
@@ -101,5 +100,5 @@ def _study(entry: GraphEntry, study: StudyEntry) -> None:
         common.rename_button(study.id, study.title, lambda name: library.rename_study(study, name or study.title))
         warning = f"Delete **{title}**? This cannot be undone."
         common.confirmed_button(
-            f"delete {study.id}", "Delete", warning, "Delete the study", lambda: library.delete_study(study)
+            f"delete {study.id}", "Delete", warning, "Delete it", lambda: library.delete_study(study)
         )

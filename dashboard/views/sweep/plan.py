@@ -24,6 +24,7 @@ from engine.evidence.trials import RepeatSettings
 from engine.jobs import Call
 
 KIND = "sweep"
+OPENED_SEED = "seed of the run opened from a sweep"
 
 
 def show(graph: Graph) -> Study:
@@ -86,7 +87,9 @@ def _sweep_and_keep(
         progress(step)
 
     with explained(library.folder):
-        return sweep(graph, journal=library.journal(entry.graph), progress=store_and_report, **arguments)
+        journal = library.journal(entry.graph)
+        journal.touch(0o600)
+        return sweep(graph, journal=journal, progress=store_and_report, **arguments)
 
 
 def _axis(setting: str, taken: dict[str, str]) -> dict[str, str]:
@@ -114,6 +117,8 @@ def _fixed_settings(varied: dict[str, str]) -> dict[str, Any]:
 def _over_the_same_seeds(study: Study) -> Study:
     """Opening one of a sweep's runs moves the seed to that run's. The controls still stand for the same sweep."""
     settings = study.request["settings"]
+    if st.session_state.get(OPENED_SEED) != settings["seed"]:
+        return study
     for entry in study.stored():
         first = entry.request["settings"]["seed"]
         earlier = replace(study, request=study.request | {"settings": settings | {"seed": first}})

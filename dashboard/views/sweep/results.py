@@ -40,6 +40,7 @@ def _results(graph: Graph, so_far: Sweep) -> None:
 
     def open_run(numbers: list[int]) -> None:
         if numbers:
+            st.session_state[plan.OPENED_SEED] = so_far.trials[numbers[0]]["seed"]
             adopt = partial(runs.adopt, parent=tab().graph_entry)
             work.start(links.SLOT, "Opening the run", adopt, run_trial, graph, so_far.trials[numbers[0]])
             st.switch_page(page.script("Clusters"))

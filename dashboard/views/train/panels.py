@@ -90,16 +90,26 @@ def _presets(method: Method) -> None:
 
 def _effects(result: Result) -> None:
     """What each knob did, and how that changed since the run before."""
-    earlier = [run for run in workspace.runs().values() if run.number < (workspace.run_number() or 0)]
-    before = {}
-    with contextlib.suppress(StorageError):  # its file may be damaged, which is no reason to hide this run
-        before = _measures(workspace.load_run(earlier[-1])) if earlier else {}
+    before = _measures_before()
     with st.container(horizontal=True):
         for caption, (value, form, explanation) in _measures(result).items():
             change = (
                 f"{value - before[caption][0]:+{form}}" if caption in before and value != before[caption][0] else None
             )
             st.metric(caption, f"{value:{form}}", change, delta_color="off", help=explanation)
+
+
+def _measures_before() -> dict[str, tuple[float, str, str]]:
+    """Remembered, since a large run is slow to load."""
+    remembered = st.session_state.setdefault("measures", {})
+    earlier = [run for run in workspace.runs().values() if run.number < (workspace.run_number() or 0)]
+    if not earlier:
+        return {}
+    key = earlier[-1].graph, earlier[-1].number
+    if key not in remembered:
+        with contextlib.suppress(StorageError):  # its file may be damaged, which is no reason to hide this run
+            remembered[key] = _measures(workspace.load_run(earlier[-1]))
+    return remembered.get(key, {})
 
 
 def _measures(result: Result) -> dict[str, tuple[float, str, str]]:
