@@ -85,8 +85,7 @@ class CeeGCN(ClusterMixin, BaseEstimator):
         >>> len(engine.CeeGCN(k=2, epochs=5).fit(engine.example_graph("karate")).embedding_)
         34
         """
-        graph = as_graph(X)
-        positions = _input_positions(X, graph)
+        graph, positions = _graph_and_positions(X)
         if features is not None:
             as_given = graph.with_features(features).features  # checked, and sparse whatever it was
             assert as_given is not None
@@ -107,19 +106,37 @@ class CeeGCN(ClusterMixin, BaseEstimator):
 show_keywords(CeeGCN.__init__, _DEFAULTS)  # scikit-learn reads the parameters and their defaults from the signature
 
 
-def _input_positions(given: Any, graph: Graph) -> np.ndarray:
-    """For each of the input's nodes, its position in `graph`. Rows numbered from 0 are in the graph's order already."""
+def _graph_and_positions(given: Any) -> tuple[Graph, np.ndarray]:
+    """The graph, and the position in it of each of the input's nodes."""
     libraries = {kind.__module__.partition(".")[0] for kind in type(given).__mro__}
     if "networkx" in libraries:
-        ids = list(given)
-    elif "igraph" in libraries and "name" in given.vs.attributes():
+        ids = [str(node) for node in given]
+    elif "igraph" in libraries:
+        given = _with_text_names(given)
         ids = given.vs["name"]
-    elif isinstance(given, pd.DataFrame) and given.shape == (graph.n_nodes,) * 2 and given.index.equals(given.columns):
-        ids = list(given.index)
-    else:
-        return np.arange(graph.n_nodes)
-    for candidates in (ids, range(len(ids))):  # igraph's names are passed over unless they tell the vertices apart
-        positions = pd.Index(graph.ids).get_indexer([str(node) for node in candidates])
-        if np.array_equal(np.sort(positions), np.arange(graph.n_nodes)):
-            return positions
-    raise InputError("The nodes could not be matched to their ids. Name each by a distinct text or whole number.")
+    elif isinstance(given, pd.DataFrame) and given.index.equals(given.columns) and not _is_numbered(given):
+        ids = [str(node) for node in given.index]
+        given = given.set_axis(ids).set_axis(ids, axis="columns")
+    else:  # rows numbered from 0 are in the graph's order already, and an edge list has no order
+        graph = as_graph(given)
+        return graph, np.arange(graph.n_nodes)
+    graph = as_graph(given)
+    positions = pd.Index(graph.ids).get_indexer(ids)
+    if not np.array_equal(np.sort(positions), np.arange(graph.n_nodes)):
+        raise InputError("The nodes could not be matched to their ids. Name each by a distinct text or whole number.")
+    return graph, positions
+
+
+def _is_numbered(table: pd.DataFrame) -> bool:
+    return table.index.equals(pd.RangeIndex(len(table)))
+
+
+def _with_text_names(network: Any) -> Any:
+    """A copy of an igraph graph that is identified by its names alone. Without distinct ones, they are positions."""
+    network, attributes = network.copy(), network.vs.attributes()
+    candidates = [[str(name) for name in network.vs[key]] for key in ("_nx_name", "name") if key in attributes]
+    positions = [str(position) for position in range(network.vcount())]
+    network.vs["name"] = next((names for names in candidates if len(set(names)) == len(names)), positions)
+    if "_nx_name" in attributes:  # where igraph keeps the ids of a graph that came from networkx
+        del network.vs["_nx_name"]
+    return network

@@ -52,7 +52,7 @@ def shuffled_network():
     return network, GRAPH.labels[order]
 
 
-@pytest.mark.parametrize("library", ["networkx", "igraph", "scipy"])
+@pytest.mark.parametrize("library", ["networkx", "igraph", "igraph from numbered networkx", "scipy"])
 def test_the_estimator_answers_in_the_order_of_its_input(library):
     import igraph
 
@@ -60,6 +60,7 @@ def test_the_estimator_answers_in_the_order_of_its_input(library):
     given = {
         "networkx": network,
         "igraph": igraph.Graph.from_networkx(network, vertex_attr_hashable="name"),
+        "igraph from numbered networkx": igraph.Graph.from_networkx(nx.relabel_nodes(network, lambda id: int(id[1:]))),
         "scipy": nx.to_scipy_sparse_array(network),
     }[library]
     features = np.c_[np.arange(len(truth)) + 1.0, truth.astype(float)]

@@ -1,6 +1,5 @@
 """The classroom server, kept on loopback here."""
 
-
 import psutil
 import pytest
 from playwright.sync_api import expect

@@ -1,6 +1,5 @@
 """From raw data to every picture."""
 
-
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
