@@ -10,6 +10,7 @@ import pandas as pd
 import engine
 from engine.core.errors import InputError
 from engine.core.graph import Graph
+from engine.core.safe_csv import to_csv
 from engine.drawing import layout
 from engine.hierarchy import Hierarchy
 from engine.hierarchy.exports import exports
@@ -24,6 +25,11 @@ def drawing_of(graph: Graph) -> layout.Drawing:
 
 def positions_of(graph: Graph) -> np.ndarray:
     return layout.all_positions(graph.adjacency)
+
+
+def graph_table(graph: Graph, place: int) -> bytes:
+    """One of the tables of `Graph.to_pandas`, as CSV."""
+    return to_csv(graph.to_pandas()[place])
 
 
 def hierarchy_file(name: str, tree: Hierarchy, size: int, curves: pd.DataFrame) -> bytes:

@@ -12,8 +12,9 @@ from engine.core.graph import Graph
 from engine.drawing.layout import Drawing, marker_sizes
 from engine.drawing.palette import FAINT_LINE, Colouring
 
+OUTLINE = "#3d4b53"
 MAX_NAMED = 8  # selected nodes whose names are written beside them
-LONGEST_LEGEND = 12  # more entries than this stand beside the picture, where they can scroll
+MAX_LEGEND_ENTRIES = 12  # more entries than this stand beside the picture, where they can scroll
 
 
 def points(
@@ -27,11 +28,12 @@ def points(
 ) -> go.Figure:
     """`xy` has two or three columns. Each point carries its node's position in the graph as `customdata`.
 
-    `stressed` nodes are drawn large.
+    `stressed` nodes are drawn large and outlined.
     """
     sizes = marker_sizes(graph, nodes)
-    if stressed is not None:
-        sizes = np.where(np.isin(nodes, stressed), 1.3 * sizes.max(), 0.85 * sizes)
+    is_stressed = np.isin(nodes, [] if stressed is None else stressed)
+    if is_stressed.any():
+        sizes = np.where(is_stressed, 1.4 * sizes.max(), 0.7 * sizes)
     selected, groups, flat = np.isin(nodes, selection), colouring.groups[nodes], xy.shape[1] == 2
     names = np.array([escape.plotly(name) for name in graph.display_names[nodes]], dtype=object)
     traces = []
@@ -42,6 +44,8 @@ def points(
             "size": sizes[inside] * (1 if flat else 0.9),
             "line": {"width": 0},
         }
+        if flat and is_stressed.any():
+            marker["line"] = {"width": 2 * is_stressed[inside], "color": OUTLINE}
         if flat:
             marker["opacity"] = np.where(selected[inside], 1, 0.15) if selected.any() else 0.88
         elif selected.any():
@@ -76,7 +80,7 @@ def points(
     figure = style.figure(
         traces, height=height, xaxis=hidden, yaxis=hidden | {"scaleanchor": "x"}, showlegend=bool(colouring.title)
     )
-    if len(traces) > LONGEST_LEGEND:
+    if len(traces) > MAX_LEGEND_ENTRIES:
         figure.update_layout(legend={"orientation": "v", "x": 1, "yanchor": "top"})
     else:  # room is set aside for the legend, since fitting it would draw every point again
         legend = {"yref": "container", "y": 1, "yanchor": "top"}

@@ -56,15 +56,15 @@ def show_current() -> None:
 
     with st.container(border=True, key="lesson-card", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f":material/school: **{text(lesson.question)}**", width="stretch")
+            st.container().markdown(f":material/school: **{text(lesson.question)}**")
             st.button(
                 "Close lesson", type="tertiary", icon=":material/close:", on_click=setattr, args=(here, "lesson", None)
             )
         with st.container(horizontal=True, vertical_alignment="center"):
             if here.step < count:
-                st.markdown(f"**Step {here.step + 1} of {count}.** {text(lesson.steps[here.step])}", width="stretch")
+                st.container().markdown(f"**Step {here.step + 1} of {count}.** {text(lesson.steps[here.step])}")
             else:
-                st.markdown(f"**Answer.** {text(lesson.answer)}", width="stretch")
+                st.container().markdown(f"**Answer.** {text(lesson.answer)}")
             if here.step > 0:
                 move("Previous", "arrow_back", here.step - 1)
             if here.step < count - 1:

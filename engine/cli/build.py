@@ -1,11 +1,15 @@
 """`shoal build`: turn any source into an edge list and a node table, and say how it was read."""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
+
+import pandas as pd
 
 from engine.cli import common
 from engine.core import safe_csv
 from engine.core.errors import InputError
+from engine.exports.whole_files import write_together
 from engine.sources.any_source import build_graph
 from engine.sources.settings import KINDS, SETTINGS
 
@@ -30,12 +34,14 @@ def run(arguments: argparse.Namespace) -> None:
     with common.progress_bar() as progress:
         graph = build_graph(arguments.files, arguments.kind, labels=arguments.labels, progress=progress, **settings)
     assert graph.report is not None
-    arguments.out.mkdir(parents=True, exist_ok=True)
-    for path, table in zip(paths, (*graph.to_pandas(), graph.report), strict=True):
-        with path.open("wb") as file:
-            for start in range(0, max(len(table), 1), ROWS_AT_ONCE):
-                text = safe_csv.to_csv(table[start : start + ROWS_AT_ONCE])
-                file.write(text.partition(b"\n")[2] if start else text)
+    tables = (*graph.to_pandas(), graph.report)
+    write_together(arguments.out, ((path.name, _in_pieces(table)) for path, table in zip(paths, tables, strict=True)))
     for what, count, examples in graph.report.itertuples(index=False):
         print(f"{count:>13,}  {what}" + (f" ({examples})" if examples else ""))
     print(*graph.notes, f"Wrote {graph.n_nodes:,} nodes and {graph.n_edges:,} edges to {arguments.out}.", sep="\n")
+
+
+def _in_pieces(table: pd.DataFrame) -> Iterator[bytes]:
+    for start in range(0, max(len(table), 1), ROWS_AT_ONCE):
+        text = safe_csv.to_csv(table[start : start + ROWS_AT_ONCE])
+        yield text.partition(b"\n")[2] if start else text

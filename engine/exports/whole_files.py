@@ -24,7 +24,9 @@ def whole_file(path: str | Path) -> Iterator[IO[bytes]]:
         draft.unlink(missing_ok=True)
 
 
-def write_together(folder: str | Path, contents: Iterable[tuple[str, bytes]], outdated: Collection[str] = ()) -> None:
+def write_together(
+    folder: str | Path, contents: Iterable[tuple[str, bytes | Iterable[bytes]]], outdated: Collection[str] = ()
+) -> None:
     """Write all of the named files, and remove the `outdated` ones, or else leave the folder as it was."""
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
@@ -43,7 +45,7 @@ def write_together(folder: str | Path, contents: Iterable[tuple[str, bytes]], ou
             draft = _draft_of(target)
             drafts[draft] = target
             with _open(draft, target) as file:
-                file.write(content)
+                file.writelines([content] if isinstance(content, bytes) else content)
         try:
             put_in_place()
         except KeyboardInterrupt:  # too late to go back

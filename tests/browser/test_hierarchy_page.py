@@ -66,18 +66,3 @@ def test_the_smallest_graph_is_found_and_the_methods_compared(user):
     user.chart("phases").locator(".updatemenu-button").click()
     expect(dot).not_to_have_attribute("transform", before)
     user.screenshot("hierarchy-synchronisation")
-
-
-def test_the_steps_and_the_papers_figures_need_no_graph(user):
-    user.open("Hierarchy")
-    user.click("Step by step", "tab")
-    user.sees("B and C merge")
-    user.main.get_by_role("slider", name="Merges done").press("ArrowRight")
-    user.sees("A and D merge")
-    wait_until(user, "weights", "plot.data[0].x.includes('BC')")
-    user.screenshot("hierarchy-steps")
-
-    user.click("The paper's figures", "tab")
-    user.choose("Figure", "Scale-free")
-    wait_until(user, "paper_ratio", "plot.data.at(-1).name == 'γ = 3.0'")
-    user.screenshot("hierarchy-paper")

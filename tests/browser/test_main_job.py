@@ -55,7 +55,7 @@ def test_training_outlasts_widgets_and_pages_then_goes_stale_and_can_be_stopped(
     user.open("Train?graph=karate&run.k=2&ceegcn.epochs=600")
     train = user.main.get_by_role("button", name="Train").first
     train.click()
-    user.chart("live_losses")
+    user.page.wait_for_url("**clustered=true**")
     user.main.get_by_role("slider", name="α").press("ArrowRight")
     user.page.wait_for_timeout(600)  # the slider holds its value back until the keys pause
     user.go("Clusters")

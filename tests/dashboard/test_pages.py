@@ -32,6 +32,14 @@ def test_a_method_without_attention_still_has_its_views():
     assert "Only CeeGCN keeps" in tab.open_tab("clusters", "replay").text
 
 
+def test_the_steps_and_the_papers_figures_need_no_graph():
+    tab = Tab("Hierarchy?hierarchyview.view=steps&study.nodes=200&study.family=scale_free")
+    assert "**B** and **C** merge" in tab.text
+    assert "**A** and **D** merge" in Tab(tab.set("Merges done", 1).address).text
+    assert "BC" in tab.charts()["weights"]["data"][0]["x"]
+    assert tab.open_tab("hierarchyview", "paper").charts()["paper_ratio"]["data"][-1]["name"] == "γ = 3.0"
+
+
 def test_studies_outlast_a_restart():
     tab = Tab("Compare?graph=karate&run.k=2&ceegcn.epochs=2&repeat.seeds=2")
     drawn = {"methods": tab.click("Compare").charts()}

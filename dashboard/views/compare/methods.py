@@ -26,7 +26,7 @@ def show(graph: Graph) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         seeds = common.k_and_seeds()
         request = {"contenders": list(chosen), "seeds": seeds, "settings": chosen}
-        study = Study("compare", f"Comparison of {', '.join(chosen)}", request)
+        study = Study("compare", f"Comparison of {'; '.join(chosen)}", request)
         common.button(study, "Compare", Call(engine.compare, (graph, chosen, seeds)))
     if comparison := study.outcome():
         st.markdown(comparison.verdict)

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from engine.core import safe_csv
+from dashboard import calls
+from dashboard.frame import work
 from engine.core.graph import Graph
 
 
@@ -12,7 +13,7 @@ def show(graph: Graph) -> None:
         for place, name in enumerate(("edges", "nodes")):
             st.download_button(
                 f"{name}.csv",
-                lambda place=place: safe_csv.to_csv(graph.to_pandas()[place]),  # type: ignore[misc]
+                work.on_demand(calls.graph_table, graph, place),
                 f"{name}.csv",
                 "text/csv",
                 icon=":material/download:",

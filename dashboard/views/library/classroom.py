@@ -21,7 +21,7 @@ def shared_graphs() -> None:
         for entry in entries:
             with st.container(horizontal=True, vertical_alignment="center"):
                 title = escape.markdown(entry.title)
-                st.markdown(f"**{title}** :gray[· {entry.nodes:,} nodes, {entry.edges:,} edges]", width="stretch")
+                st.container().markdown(f"**{title}** :gray[· {entry.nodes:,} nodes, {entry.edges:,} edges]")
                 if st.button("Open", key=f"open shared {entry.id}", help="Your work on it is yours alone."):
                     links.open_shared(entry.id)
                     st.switch_page(page.script("Data"))

@@ -51,7 +51,7 @@ def _graph(entry: GraphEntry, parent: str | None) -> None:
         library.delete_graph(entry)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{title}**" + (" :blue-badge[Current]" if entry.id == tab().graph_id else ""), width="stretch")
+        st.container().markdown(f"**{title}**" + (" :blue-badge[Current]" if entry.id == tab().graph_id else ""))
         if st.button("Open", key=f"open {entry.id}", help="With the run and settings that you left it with."):
             workspace.open_graph(entry)
             st.switch_page(page.script("Clusters" if its_runs else "Data"))
@@ -79,7 +79,7 @@ def _graph(entry: GraphEntry, parent: str | None) -> None:
 def _run(entry: GraphEntry, run: RunEntry) -> None:
     library, key, title = tab().library, f"{entry.id} run {run.number}", escape.markdown(titles.of_run(run))
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"{title} :gray[· {common.when(run.created)}]", width="stretch")
+        st.container().markdown(f"{title} :gray[· {common.when(run.created)}]")
         if st.button("Open", key=f"open {key}", type="tertiary", help="With its settings."):
             workspace.open_graph(entry)
             runs.show(run.number)
@@ -92,7 +92,7 @@ def _run(entry: GraphEntry, run: RunEntry) -> None:
 def _study(entry: GraphEntry, study: StudyEntry) -> None:
     library, title = tab().library, escape.markdown(study.title)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"{title} :gray[· {common.when(study.updated)}]", width="stretch")
+        st.container().markdown(f"{title} :gray[· {common.when(study.updated)}]")
         if st.button("Open", key=f"open {study.id}", type="tertiary", help="With its settings."):
             workspace.open_graph(entry)
             tab().settings = dict(study.settings)

@@ -73,7 +73,11 @@ def _results(graph: Graph, so_far: Sweep) -> None:
         on_select=lambda: open_run(list(table.index[st.session_state["sweep_runs"]["selection"]["rows"]])),
     )
     st.download_button(
-        "Download the table", lambda: to_csv(so_far.runs), "sweep.csv", icon=":material/download:", on_click="ignore"
+        "Download the table",
+        work.on_demand(to_csv, so_far.runs),
+        "sweep.csv",
+        icon=":material/download:",
+        on_click="ignore",
     )
 
 
