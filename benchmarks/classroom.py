@@ -23,7 +23,7 @@ import engine
 from benchmarks.harness import print_header, print_row
 
 USERS, ARRIVAL_SECONDS, GIVE_UP_SECONDS = 30, 10, 180
-GRAPH = {"nodes": 300, "mixing": 0.5}  # the lesson's
+GRAPH: dict[str, Any] = {"nodes": 300, "mixing": 0.5}  # the lesson's
 
 
 class Session:

@@ -10,8 +10,8 @@ import pandas as pd
 import engine
 from engine.core.errors import InputError
 from engine.core.graph import Graph
-from engine.core.safe_csv import to_csv
 from engine.drawing import layout
+from engine.exports.graph_tables import graph_file
 from engine.hierarchy import Hierarchy
 from engine.hierarchy.exports import exports
 from engine.jobs.sharing import content_key
@@ -27,9 +27,8 @@ def positions_of(graph: Graph) -> np.ndarray:
     return layout.all_positions(graph.adjacency)
 
 
-def graph_table(graph: Graph, place: int) -> bytes:
-    """One of the tables of `Graph.to_pandas`, as CSV."""
-    return to_csv(graph.to_pandas()[place])
+def file_of_graph(graph: Graph, name: str) -> bytes:
+    return b"".join(graph_file(graph, name))
 
 
 def hierarchy_file(name: str, tree: Hierarchy, size: int, curves: pd.DataFrame) -> bytes:

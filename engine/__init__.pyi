@@ -31,3 +31,4 @@ from .sources import from_recipe as from_recipe
 from .sources import read_graph as read_graph
 
 __version__: str
+from .sources import build_knn_graph as build_knn_graph

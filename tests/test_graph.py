@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import Graph, InputError, example_graph
-from engine.core.graph import as_graph, canonical_order
+from engine.core.adjacency import canonical_order
+from engine.core.graph import as_graph
 
 
 @pytest.fixture(scope="module")
@@ -49,10 +50,11 @@ def test_other_libraries_give_the_same_graph_back(graph):
 
 
 def test_pyg_keeps_weights_classes_and_features(graph):
-    back = Graph.from_pyg(graph.to_pyg())
+    assert "x" not in graph.to_pyg()  # no column is a feature unless chosen
+    back = Graph.from_pyg(graph.with_features(np.eye(4)).with_feature_columns(["age"]).to_pyg())
     assert (back.adjacency != graph.adjacency).nnz == 0
     assert list(back.labels) == ["0", "0", "1", None]
-    assert (back.attributes.to_numpy() == graph.attributes.to_numpy()).all()
+    assert (back.features.toarray() == np.c_[np.eye(4), graph.attributes["age"]]).all()
 
 
 def test_networkx_nodes_that_read_alike_as_text_are_refused():

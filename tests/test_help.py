@@ -12,14 +12,6 @@ from engine.clustering.methods import METHODS
 from engine.core.settings import specs
 
 PUBLIC = write_options.public_names()
-AWAITED = {
-    *("Graph", "add_noise", "build_movielens_graph", "build_vessel_graph", "example_graph", "from_recipe"),
-    *("read_graph", "export", "write_exports", "load_run", "save_run"),
-}
-NAMES = [
-    pytest.param(name, marks=pytest.mark.xfail(name.removeprefix("engine.") in AWAITED, reason="no help yet"))
-    for name in PUBLIC
-]
 
 
 def section(value, title):
@@ -27,7 +19,7 @@ def section(value, title):
     return found[1] if found else ""
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", PUBLIC)
 def test_help_gives_parameters_returns_and_an_example_that_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     value = PUBLIC[name]

@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
         summary = _summary(tree, size)
         curves = compare(tree, progress=progress) if arguments.compare else tree.curves(progress=progress)
     write_together(arguments.out, ((name, make()) for name, make in exports(tree, size, curves).items()))
-    print(*tree.graph.notes, *tree.notes, *summary, f"Wrote {', '.join(FILES)} to {arguments.out}", sep="\n")
+    print(*tree.notes, *summary, f"Wrote {', '.join(FILES)} to {arguments.out}", sep="\n")
 
 
 def _summary(tree: Hierarchy, size: int) -> list[str]:

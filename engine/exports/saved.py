@@ -179,9 +179,10 @@ def _sections(archive: zipfile.ZipFile) -> Sections:
 
 def _graph_of(sections: Sections) -> Graph:
     fields = sections["graph"]
-    for part in ("labels", "names", "attributes"):
-        _require(fields[part] is None or len(fields[part]) == len(fields["ids"]))
-    graph = Graph.from_edges(**fields)  # which rebuilds a sound adjacency, whatever the file holds
+    try:
+        graph = Graph.from_edges(**fields)  # which rebuilds a sound adjacency, whatever the file holds
+    except InputError as fault:
+        raise ValueError(fault) from fault  # its advice is not for the owner of a damaged file
     _require(graph.planted_noise is None or len(graph.planted_noise) == graph.n_edges)
     return graph
 

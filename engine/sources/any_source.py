@@ -1,90 +1,81 @@
-"""Files of whatever kind: a look at how they would be read, and their graph."""
+"""The graph of files of whatever kind. The readers load on first use, so that a page can import this quickly."""
 
-import contextlib
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Unpack
 
-import pandas as pd
-
-from engine import sources
+from engine.core import options
 from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.core.progress import Progress, silent
-from engine.core.settings import Settings, specs
-from engine.sources.settings import SETTINGS, TableSettings
-
-PREVIEW_ROWS = 4
-PREVIEW_COLUMNS = 60
+from engine.core.public import takes_settings
+from engine.core.settings import refuse_unknown, specs
+from engine.sources.settings import KINDS, SETTINGS
 
 
-@dataclass(frozen=True)
-class Preview:
-    kind: str  # one of `KINDS`
-    rows: pd.DataFrame | None = None  # the first ones, as text; None if the file is not a table
-    roles: dict[str, str] = field(default_factory=dict)  # setting -> the column that it stands at
-    label_options: tuple[str, ...] = ()
+@takes_settings(**SETTINGS)
+def build_graph(
+    paths: Any,
+    kind: str | None = None,
+    *,
+    labels: Any = None,
+    features: Any = None,
+    feature_columns: Sequence[str] | None = None,
+    progress: Progress = silent,
+    **settings: "Unpack[options.BuildGraph]",
+) -> Graph:
+    """Make a graph of any kind of file, as `shoal build` and the Data page do.
 
+    Parameters
+    ----------
+    paths : path or list of paths
+        Files, zips or folders, which are read together.
+    kind : {"graph", "measurements", "vessels", "movielens"}, optional
+        What they hold. By default it is told from their content.
+    labels : path, optional
+        A node table.
+    features : path or matrix, optional
+        Node features, as for `read_graph`. Rows without ids follow the node table's where the files hold a graph, and
+        otherwise the graph's `ids`.
+    feature_columns : list of str, optional
+        Columns of the nodes to use as features. None is used unless it is named here.
+    progress : callable, optional
+        Called with each step of the work.
 
-def build_graph(paths: Any, kind: str | None = None, *, progress: Progress = silent, **settings: Any) -> Graph:
-    """Hand the files to the builder of their kind, which is told from their content unless given."""
-    labels = settings.pop("labels", None)
-    kind = kind or _files_and_kind(paths, None, settings)[1]
-    foreign = [name for name in settings if name not in specs(SETTINGS[kind])]
-    if foreign or (labels and kind == "movielens"):
-        raise InputError(f"These files are of the kind {kind}, which has no setting {[*foreign, 'labels'][0]}.")
-    if kind == "movielens":
-        return sources.build_movielens_graph(paths, progress=progress, **settings)
-    builder: Any = sources.read_graph if kind == "graph" else sources.build_vessel_graph
-    return builder(paths, labels=labels, progress=progress, **settings)
+    Returns
+    -------
+    Graph
+        That of `read_graph`, `build_knn_graph`, `build_vessel_graph` or `build_movielens_graph`.
 
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("loans.csv").write_text("user_id,book_id\\n1,1\\n1,2\\n2,2\\n2,3\\n")
+    >>> engine.build_graph("loans.csv", two_mode="target").to_pandas()[0]
+      source target  weight
+    0      1      2     1.0
+    1      2      3     1.0
+    """
+    from engine.core.interpret.report import Report
+    from engine.sources.features import add_feature_columns, add_features
+    from engine.sources.files.listing import files_in
+    from engine.sources.kinds import BUILDERS, kind_of, known_settings
+    from engine.sources.settings import LabelledSettings
 
-def preview(paths: Any, kind: str | None = None, **settings: Any) -> Preview:
-    """Reads only the start of each file. What the builder would ask for or refuse is left out, for it to say."""
-    try:
-        files, kind = _files_and_kind(paths, kind, settings)
-        return _preview(files, kind, _known(SETTINGS[kind], settings))
-    except InputError:
-        return Preview(kind or "graph")
-
-
-def _preview(files: list[Any], kind: str, chosen: Any) -> Preview:
-    # The readers load here, in the worker, so that a page can import this module without them.
-    from engine.sources import edges, graphs
-    from engine.sources.graph_files import formats
-    from engine.sources.movielens import build as movielens
-    from engine.sources.tables import edge_list, matrix
-    from engine.sources.tables.table import Table
-    from engine.sources.vessels import build, columns
-
-    roles: dict[str, str] = {}
-    if kind == "movielens":
-        table, nodes = Table(movielens.ratings_and_movies(files, chosen)[0], chosen), None
-        roles = movielens.rating_columns(table)
-    elif kind == "vessels":
-        (table, *_), nodes = build.positions_and_labels(files, chosen)
-        roles = columns.guess_columns(table, replace(chosen, label_column=None))
-    else:
-        file, nodes = graphs.edges_and_nodes(files, chosen)
-        if formats.format_of(file):
-            return Preview(kind)
-        table = Table(file, chosen)
-        with contextlib.suppress(InputError):
-            if not matrix.is_matrix(table, chosen):
-                roles = dict(zip(("source", "target"), edges.choose_ends(table.sample, chosen), strict=True))
-                roles = edge_list.edge_columns(table, replace(chosen, distances=False))
-    labelling = Table(nodes, TableSettings(encoding=chosen.encoding)).columns[1:] if nodes else []
-    options = labelling or (table.columns if kind == "vessels" else [])
-    return Preview(kind, table.sample.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], roles, tuple(options))
-
-
-def _files_and_kind(paths: Any, kind: str | None, settings: dict[str, Any]) -> tuple[list[Any], str]:
-    from engine.sources.files import files_in
-    from engine.sources.kinds import kind_of
-
-    reading: Any = _known(TableSettings, settings)
-    files = files_in(paths, reading.encoding)
-    return files, kind or ("vessels" if {"lat", "lon"} <= settings.keys() else kind_of(files, reading))
-
-
-def _known(kind: type[Settings], settings: dict[str, Any]) -> Settings:
-    return kind(**{name: value for name, value in settings.items() if name in specs(kind)})
+    refuse_unknown(settings, [name for declared in SETTINGS.values() for name in specs(declared)])
+    reading = known_settings(LabelledSettings, settings)
+    kind = kind or kind_of(files_in(paths, reading.encoding), settings)
+    if kind not in KINDS:
+        raise InputError(f"kind must be one of {', '.join(KINDS)}, not {kind!r}.")
+    given: dict[str, Any] = {**settings} if labels is None else {**settings, "labels": labels}
+    allowed = {*specs(SETTINGS[kind]), *(["labels"] if issubclass(SETTINGS[kind], LabelledSettings) else [])}
+    for name in given.keys() - allowed:
+        raise InputError(f"These files are of the kind {kind}, which has no setting {name}.")
+    build = BUILDERS[kind].build
+    if kind == "graph":
+        return build(paths, features=features, feature_columns=feature_columns, progress=progress, **given)
+    graph = build(paths, progress=progress, **given)
+    if features is not None:
+        report = Report.of(graph.report, graph.notes)
+        graph = replace(add_features(graph, features, None, reading, report), **report.parts())
+    return add_feature_columns(graph, feature_columns)

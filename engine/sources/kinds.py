@@ -1,69 +1,85 @@
-"""Telling graphs, vessel positions and ratings apart."""
+"""The table of the kinds of data that make a graph. Their captions and settings are in `settings`, which loads fast."""
 
-import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
-from engine.core.errors import InputError
+from engine.core.graph import Graph
 from engine.core.interpret import names
-from engine.sources.files import File, Paths, files_in
+from engine.core.interpret.ends import choose_ends
+from engine.core.interpret.question import Question
+from engine.core.settings import Settings, specs
+from engine.sources import recognise
+from engine.sources.files.file import File
 from engine.sources.graph_files.formats import format_of
-from engine.sources.settings import TableSettings
-from engine.sources.tables.edge_list import names_its_ends
+from engine.sources.graphs import read_graph
+from engine.sources.knn import build_knn_graph
+from engine.sources.movielens.build import build_movielens_graph, rating_columns, ratings_and_movies
+from engine.sources.roles import Roles, graph_roles
+from engine.sources.settings import GraphSettings, MovieLensSettings, TableSettings, VesselSettings
+from engine.sources.tables import shapes
+from engine.sources.tables.edge_list import edge_columns
 from engine.sources.tables.table import Table
-
-RATINGS_FILE = re.compile(r"(?i)(u(\W*\d+\W*)?\.data|ratings\b.*\.(dat|csv))")
-MOVIES_FILE = re.compile(r"(?i)(u(\W*\d+\W*)?\.item|movies\b.*\.(dat|csv))")
-ADVICE = {
-    "vessels": "vessel positions. Make a graph of them with build_vessel_graph or `shoal build`.",
-    "movielens": "MovieLens data. Make a graph of it with build_movielens_graph or `shoal build`.",
-}
+from engine.sources.vessels import nmea
+from engine.sources.vessels.build import build_vessel_graph, positions_and_labels
+from engine.sources.vessels.columns import guess_columns
 
 
-def kind_of(files: list[File], settings: TableSettings) -> str:
-    """One of `settings.KINDS`."""
-    if len(files) > 2 and any(RATINGS_FILE.match(file.name) for file in files):
-        return "movielens"
-    tables = [_table(file, settings, len(files) == 1) for file in files[:3]]
-    if any(table and names_its_ends(table) for table in tables):
-        return "graph"
-    found = {kind_of_file(file, table) for file, table in zip(files, tables, strict=False)}
-    return next(kind for kind in ("movielens", "vessels", "graph") if kind in found)
+@dataclass(frozen=True)
+class Kind:
+    build: Callable[..., Graph]
+    roles: Callable[[list[File], Any], Roles]  # what each file is for
+    columns: Callable[[Table, Any], dict[str, str]]  # the main table's, by setting
+    telling_settings: tuple[str, ...] = ()  # a user who gives one of these means this kind
 
 
-def _table(file: File, settings: TableSettings, alone: bool) -> Table | None:
+def kind_of(files: list[File], settings: Mapping[str, Any]) -> str:
+    for name, kind in BUILDERS.items():
+        if any(settings.get(setting) is not None for setting in kind.telling_settings):
+            return name
+    return recognise.kind_of(files, known_settings(TableSettings, settings))
+
+
+def known_settings(declared: type[Settings], settings: Mapping[str, Any]) -> Any:
+    return declared(**{name: value for name, value in settings.items() if name in specs(declared)})
+
+
+def main_table(file: File, settings: TableSettings) -> Table | None:
+    if format_of(file):
+        return None
+    return Table(nmea.as_table(file) if nmea.is_nmea(file) else file, settings)
+
+
+def _edge_columns(table: Table, settings: GraphSettings) -> dict[str, str]:
+    if shapes.is_matrix(table, settings):
+        return {}
     try:
-        return None if is_nmea(file) or format_of(file) else Table(file, settings)
-    except InputError:
-        if alone:
-            raise
-        return None  # perhaps a cover sheet; the builder refuses it if it matters
+        return edge_columns(table, replace(settings, distances=False))
+    except Question:  # the ends may be known though the weight is not
+        return dict(zip(("source", "target"), choose_ends(table.sample, settings), strict=True))
 
 
-def kind_of_file(file: File, table: Table | None) -> str:
-    if is_nmea(file):
-        return "vessels"
-    if table is None or (names_its_ends(table) and not names.first(table.columns, "vessel")):
-        return "graph"
-    if has_positions(table):
-        return "vessels"
-    named = RATINGS_FILE.match(file.name) or MOVIES_FILE.match(file.name)
-    headed = all(names.first(table.columns, role) for role in ("user", "movie", "time"))
-    return "movielens" if headed or (named and not names_its_ends(table) and len(table.columns) > 2) else "graph"
+def _measurement_roles(files: list[File], _: Settings) -> Roles:
+    nodes = [file for file in files[1:] if "label" in names.key(file.name)]
+    return Roles([file for file in files if file not in nodes], nodes)
 
 
-def is_nmea(file: File) -> bool:
-    return bool(re.search(r"![A-Z]{2}VD[MO],\d,\d,", file.head[:20_000]))
+def _vessel_roles(files: list[File], settings: VesselSettings) -> Roles:
+    _, labels = positions_and_labels(files, settings)
+    return Roles([file for file in files if file is not labels], [labels] if labels else [])
 
 
-def has_positions(table: Table) -> bool:
-    lat, lon, time = (names.first(table.columns, role) for role in ("lat", "lon", "time"))
-    matrix = table.sample.iloc[:, 0].isin(table.columns).all()
-    return bool(lat and lon and (time or len(lat) > 1)) and not names_its_ends(table) and not matrix
+def _vessel_columns(table: Table, settings: VesselSettings) -> dict[str, str]:
+    return guess_columns(table, replace(settings, label_column=None))
 
 
-def only_file(path: Paths, settings: TableSettings) -> File:
-    first, *others = files_in(path, settings.encoding)
-    if others:
-        raise InputError(
-            f"The labels must be one table, and there are {1 + len(others)}: {first.name}, {others[0].name}."
-        )
-    return first
+def _movielens_roles(files: list[File], settings: MovieLensSettings) -> Roles:
+    return Roles([file for file in ratings_and_movies(files, settings) if file])
+
+
+BUILDERS = {
+    "graph": Kind(read_graph, graph_roles, _edge_columns, ("source", "target", "matrix", "two_mode", "adjacency_list")),
+    "measurements": Kind(build_knn_graph, _measurement_roles, lambda *_: {}, ("neighbours",)),
+    "vessels": Kind(build_vessel_graph, _vessel_roles, _vessel_columns, ("lat", "lon")),
+    "movielens": Kind(build_movielens_graph, _movielens_roles, lambda table, _: rating_columns(table)),
+}

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from engine.core import limits
 from engine.core.errors import InputError
-from engine.core.graph import Graph, edges_of
+from engine.core.graph import Graph, as_graph, edges_of
 from engine.core.settings import Settings, seed_setting, setting
 
 
@@ -20,10 +20,31 @@ class NoiseSettings(Settings, link="noise"):
 
 
 def add_noise(graph: Graph, rate: float, seed: int = 0) -> Graph:
-    """Add rate × (edge count) edges between random unlinked pairs, with weights drawn from the existing ones.
+    """Add edges between random unlinked pairs, with weights drawn from the existing ones.
 
     They take the place of any noise added before, so a rate of 0 gives back the clean graph.
+
+    Parameters
+    ----------
+    graph : Graph
+        Or a graph of another library, as `engine.cluster` takes.
+    rate : float
+        How many edges to add, as a share of those there are: from 0 to 1.
+    seed : int, default 0
+        The same seed adds the same edges.
+
+    Returns
+    -------
+    Graph
+        The same nodes, labels and features. `planted_noise` marks the added edges.
+
+    Examples
+    --------
+    >>> noisy = engine.add_noise(engine.example_graph("karate"), rate=0.5)
+    >>> noisy.n_edges, int(noisy.planted_noise.sum())
+    (117, 39)
     """
+    graph = as_graph(graph)
     settings, size = NoiseSettings(rate, seed), graph.n_nodes
     real = slice(None) if graph.planted_noise is None else ~graph.planted_noise
     source, target, weight = (column[real] for column in graph.edges)

@@ -3,18 +3,21 @@
 from dataclasses import dataclass
 from typing import Any
 
-from engine.core.interpret.settings import DECIMALS, ENCODINGS
+from engine.core.interpret.settings import (
+    ENCODINGS,
+    NO_COLUMN,
+    EdgeSettings,
+    NodeSettings,
+    NumberSettings,
+    column_setting,
+)
 from engine.core.settings import Settings, setting
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " "}
 DATE_ORDERS = {"day-first": "Day first: 31/01/2024", "month-first": "Month first: 01/31/2024"}
-NO_COLUMN = "none"
-KINDS = {"graph": "A graph", "vessels": "Vessel positions", "movielens": "MovieLens ratings"}
+SPEED_UNITS = {"knots": "Knots", "tenths": "Tenths of a knot", "km/h": "km/h", "m/s": "m/s"}
+FILE_NAME = "(file name)"  # stands for the vessel column where each file is one vessel
 UNDER_WAY_KNOTS = 0.5
-
-
-def _column(label: str, holds: str) -> Any:
-    return setting(None, label, f"The column that holds {holds}.")
 
 
 def _bound(label: str, help: str, high: float) -> Any:
@@ -22,37 +25,44 @@ def _bound(label: str, help: str, high: float) -> Any:
 
 
 @dataclass(frozen=True)
-class TableSettings(Settings, link="table"):
+class TableSettings(NumberSettings, link="table"):
     separator: str | None = setting(
         None, "Separator", "What stands between columns.", choices={name: name.capitalize() for name in SEPARATORS}
     )
     header: bool | None = setting(None, "Header", "Whether the first row of the table names the columns.")
-    decimal: str | None = setting(None, "Decimal mark", "What stands before a number's fraction.", choices=DECIMALS)
+    header_row: int | None = setting(None, "Header row", "The line that names the columns; 0 if none does.", low=0)
     encoding: str | None = setting(None, "Encoding", "For text that is not UTF-8 or UTF-16.", choices=ENCODINGS)
 
 
 @dataclass(frozen=True)
-class LabelledSettings(TableSettings, link="labelled"):
-    label_column: str | None = _column("Label", f"true labels, which are for scoring only, or '{NO_COLUMN}'")
+class LabelledSettings(NodeSettings, TableSettings, link="labelled"):
+    labels_encoding: str | None = setting(
+        None, "Node table's encoding", "Like encoding, for the node table and a table of features.", choices=ENCODINGS
+    )
+    labels_header_row: int | None = setting(None, "Node table's header row", "Like header_row, for it.", low=0)
 
 
 @dataclass(frozen=True)
-class GraphSettings(LabelledSettings, link="graph"):
+class GraphSettings(EdgeSettings, LabelledSettings, link="graph"):
     part: str | None = setting(
         None, "File or sheet", "Which of an archive's files or a workbook's sheets has the edges."
     )
-    source: str | None = _column("Source", "one end of each edge")
-    target: str | None = _column("Target", "the other end of each edge")
-    weight: str | None = _column("Weight", f"the weights, or '{NO_COLUMN}' to count each row as 1")
-    distances: bool | None = setting(None, "Distances", "Whether larger values mean farther apart: weight = 1 / value.")
-    bad_weights: str = setting(
-        "refuse",
-        "Bad weights",
-        "What to do with a weight that is empty, negative or not a number.",
-        choices={"refuse": "Refuse the file", "skip": "Leave those edges out", "one": "Count each as 1"},
+    labels_part: str | None = setting(None, "Nodes' file or sheet", f"Which is the node table, or '{NO_COLUMN}'.")
+    layer: str | None = setting(None, "Layer", "Which graph to read, of a file that holds several.")
+    matrix: bool | None = setting(None, "Matrix", "Whether the table is a matrix, not an edge list.")
+    adjacency_list: bool | None = setting(None, "Adjacency list", "Whether each line is a node and all its neighbours.")
+
+
+@dataclass(frozen=True)
+class KnnSettings(LabelledSettings, link="knn"):
+    neighbours: int = setting(15, "Neighbours", "Each row is linked to this many nearest others.", low=1, high=500)
+    metric: str = setting(
+        "euclidean",
+        "Distance",
+        "How far apart two rows are.",
+        choices={"euclidean": "Euclidean", "cosine": "Cosine", "manhattan": "Manhattan"},
     )
-    numeric_ids: bool | None = setting(None, "Numeric ids", "Whether 7.0 and 7 are one node.")
-    matrix: bool | None = setting(None, "Matrix", "Whether the table is an adjacency matrix, not an edge list.")
+    standardise: bool = setting(True, "Standardise", "Give every column the same spread, so that units do not matter.")
 
 
 @dataclass(frozen=True)
@@ -65,11 +75,12 @@ class TimeSettings(TableSettings, link="time"):
 
 @dataclass(frozen=True)
 class VesselSettings(TimeSettings, LabelledSettings, link="vessel"):
-    vessel: str | None = _column("Vessel", "the vessel's id")
-    time: str | None = _column("Time", "the time of the report")
-    lat: str | None = _column("Latitude", "the latitude in degrees")
-    lon: str | None = _column("Longitude", "the longitude in degrees")
-    speed: str | None = _column("Speed", f"the speed in knots, or '{NO_COLUMN}' to work it out from the positions")
+    vessel: str | None = column_setting("Vessel", f"the vessel's id, or '{FILE_NAME}' if each file is one vessel")
+    time: str | None = column_setting("Time", "the time of the report")
+    lat: str | None = column_setting("Latitude", "the latitude in degrees")
+    lon: str | None = column_setting("Longitude", "the longitude in degrees")
+    speed: str | None = column_setting("Speed", f"the speed, or '{NO_COLUMN}' to work it out from the positions")
+    speed_unit: str | None = setting(None, "Speed unit", "What the speed column counts in.", choices=SPEED_UNITS)
     radius_km: float = setting(1.11, "Radius (km)", "Two vessels this close have met.", low=0.001, high=1_000)
     window_minutes: float = setting(
         10, "Window (minutes)", "A pair can meet once in each window on the clock.", low=0.1, high=44_640
@@ -94,8 +105,15 @@ class MovieLensSettings(TimeSettings, link="movielens"):
     genres: int = setting(9, "Genres kept", "Keep the movies of this many of the largest genre labels.", low=1, high=99)
 
 
+KINDS = {
+    "graph": "A graph",
+    "measurements": "Rows of measurements",
+    "vessels": "Vessel positions",
+    "movielens": "MovieLens ratings",
+}
 SETTINGS: dict[str, type[Settings]] = {
     "graph": GraphSettings,
+    "measurements": KnnSettings,
     "vessels": VesselSettings,
     "movielens": MovieLensSettings,
 }

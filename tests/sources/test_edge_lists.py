@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from engine import Graph, InputError, read_graph
 from engine.core import safe_csv
 from engine.core.interpret.question import Question
-from engine.sources import files
+from engine.sources.files import file
 
 CLEAN = "source,target,weight\na,b,1.5\nb,c,2\nc,a,1200\n"
 TRIANGLE = {"a b": 1.5, "a c": 1200, "b c": 2}
@@ -50,7 +50,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("block_bytes", [16, 2**20])
 def test_every_spelling_gives_the_same_graph(write, weights, monkeypatch, spelling, block_bytes):
-    monkeypatch.setattr(files, "BLOCK_BYTES", block_bytes)
+    monkeypatch.setattr(file, "BLOCK_BYTES", block_bytes)
     assert weights(read_graph(write(SPELLINGS[spelling]))) == TRIANGLE
 
 
@@ -147,7 +147,12 @@ def test_the_report_accounts_for_every_row(write, counts):
         ("a\tx\nc\ty\n", ["x", None, "y"], None, None),
         ("pupil,homeroom\na,x\nb,x\nc,y\n", ["x", "x", "y"], None, None),
         ("Id,Label\na,Ann\nb,Bob\n", None, ["Ann", "Bob", "c"], None),
-        ("class;code;age;ID\nx;1;1,5;a\nx;1;2;b\ny;2;;c\n", ["x", "x", "y"], None, {"age": [1.5, 2, -1]}),
+        (
+            "class;code;age;ID\nx;1;1,5;a\nx;1;2;b\ny;2;;c\n",
+            ["x", "x", "y"],
+            None,
+            {"code": [1, 1, 2], "age": [1.5, 2, -1]},
+        ),
     ],
 )
 def test_node_tables(write, table, labels, names, attributes):

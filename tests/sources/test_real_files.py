@@ -2,10 +2,13 @@
 
 import pandas as pd
 import pytest
+from scipy import sparse
 
 import engine
 from engine.core.interpret.question import Question
-from engine.sources.any_source import build_graph, preview
+from engine.sources.any_source import build_graph
+from engine.sources.preview import preview
+from tests.real_data import DATA
 
 ANSWERS = {
     "vessel-mapped": {"vessel": "渔船ID", "time_format": "%m%d %H:%M:%S"},
@@ -13,11 +16,13 @@ ANSWERS = {
 }
 
 
-@pytest.mark.parametrize("row", range(22))
-def test_counts_are_the_expected_ones(data, row):
-    expected = pd.read_csv(data / "expected.csv").iloc[row]
+EXPECTED = pd.read_csv(DATA / "expected.csv").to_dict("records") if DATA.is_dir() else []
+
+
+@pytest.mark.parametrize("expected", EXPECTED, ids=lambda expected: expected["file"])
+def test_counts_are_the_expected_ones(data, expected):
     path, settings = data / expected["file"], {}
-    assert preview(path).kind.startswith(expected["kind"].removesuffix("-mapped"))
+    assert preview([path], {}).kind.startswith(expected["kind"].removesuffix("-mapped"))
     for setting, answer in ANSWERS.get(expected["kind"], {}).items():
         with pytest.raises(Question) as asked:
             build_graph(path, **settings)
@@ -38,7 +43,7 @@ def test_counts_are_the_expected_ones(data, row):
         ("kystverket_2022_tiny.csv", "2022-09-01", {}),
         ("nmea_tagblock_2021-11-01.nm4", "2021-11-01", {}),
         ("noaa_2026_lowercase_header_tiny.csv", "2026-01-01", {}),
-        ("hampton_roads_time_only.csv", "2000-01-01", {"time_format": "%H:%M:%S"}),
+        ("hampton_roads_time_only.csv", "2000-01-01", {}),
         (
             "saronic_2024_headerless_spaces.txt",
             "2024-07-31",
@@ -66,3 +71,10 @@ def test_the_labelled_set_reads_as_pandas_reads_it(data):
         labels = pd.read_csv(folder / "labels.csv", dtype=str, keep_default_na=False)
         assert dict(zip(graph.ids, graph.labels, strict=True)) == dict(labels.to_numpy())
         assert graph.edges.weight.sum() == pytest.approx(pd.read_csv(folder / "edges.csv")["weight"].sum())
+
+
+def test_features_follow_the_rows_of_the_node_table(data):
+    folder = data / "more_graphs/acm"
+    graph = engine.read_graph(folder / "edges.csv", folder / "labels.csv", features=folder / "features.npz")
+    rows = pd.Index(pd.read_csv(folder / "labels.csv", dtype=str)["node"]).get_indexer(graph.ids)
+    assert (graph.features != sparse.load_npz(folder / "features.npz").tocsr()[rows]).nnz == 0

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from engine import InputError, build_movielens_graph, build_vessel_graph, read_graph
 from engine.core import limits
-from engine.sources.any_source import build_graph, preview
+from engine.sources.any_source import build_graph
+from engine.sources.preview import preview
 
 EDGES = "source,target,weight\na,b,1.5\nb,c,2\nc,a,3\n"
 AIS = "MMSI,BaseDateTime,LAT,LON,SOG\n" + "".join(f"{n},2024-01-31T10:00:00,50.0,1.00{n},0\n" for n in range(5))
@@ -119,5 +120,5 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(tmp_path_factory, t
     path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(content)
     with contextlib.suppress(InputError):
-        preview(path)
+        preview([path], {})
         assert (build_graph(path).adjacency.data > 0).all()

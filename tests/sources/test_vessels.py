@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from engine import InputError, build_vessel_graph
 from engine.core.interpret.question import Question
-from engine.sources import files
+from engine.sources.files import file
 from engine.sources.tables import table
 from engine.sources.vessels import encounters, fixes
 
@@ -59,8 +59,8 @@ def test_edges_are_those_of_the_rule_applied_pair_by_pair(tmp_path_factory, weig
     path = tmp_path_factory.getbasetemp() / "ais.csv"
     log(reports=reports).to_csv(path, index=False)
     with pytest.MonkeyPatch.context() as patch:  # in many small steps, as a large file is
-        for module, name in [(files, "BLOCK_BYTES"), (table, "CHUNK_CELLS"), (fixes, "THIN_EVERY")]:
-            patch.setattr(module, name, 2_000 if module is files else 20)
+        for module, name in [(file, "BLOCK_BYTES"), (table, "CHUNK_CELLS"), (fixes, "THIN_EVERY")]:
+            patch.setattr(module, name, 2_000 if module is file else 20)
         patch.setattr(encounters, "BATCH_FIXES", 10)
         patch.setattr(encounters, "SUM_EVERY", 5)
         assert weights(build_vessel_graph(path)) == expected

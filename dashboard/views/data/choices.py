@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.frame import controls, work, workspace
-from dashboard.views.data import upload
+from dashboard.views.data import answers, files, upload
 from engine.core.settings import specs
 from engine.sources.builtin.examples import EXAMPLES, example_graph
 from engine.sources.movielens import download
@@ -26,10 +26,12 @@ def example() -> None:
     )
     chosen = EXAMPLES[name]
     columns[1].caption(chosen.description)
-    upload.in_rows(list(specs(chosen.settings)), lambda setting: controls.widget(chosen.settings, setting))
-    if columns[2].button("Load example", type="primary", width="stretch", help="Replaces the current graph."):
+    answers.in_rows(list(specs(chosen.settings)), lambda setting: controls.widget(chosen.settings, setting))
+    if columns[2].button(
+        "Load example", type="primary", width="stretch", help="Opens it. The current graph stays in the library."
+    ):
         _start(example_graph, name, **controls.read(chosen.settings).as_dict())
-    work.watch("graph")
+    work.watch(upload.SLOT)
 
 
 def typed() -> None:
@@ -42,9 +44,9 @@ def typed() -> None:
         placeholder="Ann, Bob, 3\nBob, Cy, 1\nCy, Ann, 2",
         help="One edge a line: two nodes and, if you like, a weight. Cells copied from a spreadsheet work too.",
     )
-    if st.button("Read edges", type="primary", help="Replaces the current graph."):
+    if st.button("Read edges", type="primary", help="Opens it. The current graph stays in the library."):
         upload.receive("typed", [("Typed edges", text.encode())])
-    upload.form("typed")
+    files.form("typed")
 
 
 def movielens() -> None:
@@ -61,9 +63,9 @@ def movielens() -> None:
     sent = "Fetches the zip from files.grouplens.org and tests it against its published checksum."
     if columns[2].button("Accept the terms and download", type="primary", width="stretch", help=sent):
         _start(download.download_movielens_graph, release, genres=genres)
-    work.watch("graph")
+    work.watch(upload.SLOT)
 
 
 def _start(function: Any, *args: Any, **settings: Any) -> None:
     upload.leave()
-    work.start("graph", "Building the graph", workspace.set_graph, function, *args, **settings)
+    work.start(upload.SLOT, "Building the graph", workspace.set_graph, function, *args, **settings)

@@ -5,17 +5,14 @@ import streamlit as st
 from dashboard import calls
 from dashboard.frame import work
 from engine.core.graph import Graph
+from engine.exports.graph_tables import EDGES, FEATURES, NODES, file_names
+
+HELP = {EDGES: "The edges, one a row.", NODES: "The nodes, one a row.", FEATURES: "A SciPy matrix, a row a node."}
 
 
 def show(graph: Graph) -> None:
-    st.caption("Upload the two files together to get this graph back, with its labels and its nodes that have no edge.")
+    st.caption("Upload these files together to get this graph back, with its labels and its nodes that have no edge.")
     with st.container(horizontal=True):
-        for place, name in enumerate(("edges", "nodes")):
-            st.download_button(
-                f"{name}.csv",
-                work.on_demand(calls.graph_table, graph, place),
-                f"{name}.csv",
-                "text/csv",
-                icon=":material/download:",
-                help=f"The {name}, one a row.",
-            )
+        for name in file_names(graph):
+            make = work.on_demand(calls.file_of_graph, graph, name)
+            st.download_button(name, make, name, icon=":material/download:", help=HELP[name])

@@ -7,9 +7,29 @@ from engine.core.errors import InputError
 
 
 class Question(InputError):
-    """The file can be read in more than one way. `options` maps values of `setting` to their captions."""
+    """The data can be read in more than one way, and one setting says which.
 
-    why: str  # the message without its advice
+    Attributes
+    ----------
+    setting : str
+        The keyword to pass when you call again.
+    options : dict
+        Its possible values, each with a caption. Empty where the answer is free text.
+    why : str
+        The message without its advice.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> roads = pd.DataFrame({"from": ["a"], "to": ["b"], "distance": [4]})
+    >>> try:
+    ...     engine.Graph.from_pandas(roads)
+    ... except engine.Question as question:
+    ...     print(question.setting, list(question.options))
+    distances [True, False]
+    """
+
+    why: str
     setting: str
     options: Mapping[Any, str]
 
@@ -20,6 +40,14 @@ def ask(why: str, setting: str, options: Mapping[Any, str] | Iterable[str]) -> Q
     question = Question(f"{why} Set {setting}" + (f" to one of: {listed}." if options else "."))
     question.why, question.setting, question.options = why, setting, options
     return question
+
+
+def only_answer(why: str, setting: str, options: Mapping[Any, str] | Iterable[str]) -> Any:
+    """The answer, if there is just one; otherwise the question is raised."""
+    question = ask(why, setting, options)
+    if len(question.options) != 1:
+        raise question
+    return next(iter(question.options))
 
 
 def quoted(value: object) -> str:

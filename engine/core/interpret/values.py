@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,10 @@ from engine.core.interpret.question import ask, quoted
 from engine.core.interpret.settings import DECIMALS, ENCODINGS
 from engine.core.safe_csv import unguarded
 
-NUMBER = re.compile(r"[-+−]?(\d+([,.'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
+_UNIT = r"\s?[%$€£¥]\s?"
+NUMBER = re.compile(rf"[-+−]?({_UNIT})?(\d+([,.'’\s]\d{{3}})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?({_UNIT})?")
+_FRACTION = re.compile(r"[-+−]?(\d*\.\d*[1-9]\d*|\d*,(?!\d{3}$)\d*[1-9]\d*|0,\d+|[\d.,]+[eE]-\d+)\s?%?")
+_DATE_OR_CLOCK = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([T ].*)?|\d\d?:\d\d(:[\d.]+)?")
 BLANKS = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
 _GROUPED = r"^[-+]?[1-9]\d{{0,2}}(?:[{}]\d{{3}})+(?:[{}]\d*)?$"
 
@@ -22,16 +26,44 @@ def mostly_numbers(cells: Iterable[str], if_blank: bool = False) -> bool:
     return 2 * sum(filled) >= len(filled) if filled else if_blank
 
 
+def has_fractions(cells: Iterable[str]) -> bool:
+    """Whether these are measurements. Ids and counts are whole."""
+    distinct = {cell for cell in cells if cell.lower() not in BLANKS}
+    return 4 * sum(bool(_FRACTION.fullmatch(cell)) for cell in distinct) > len(distinct)
+
+
+def could_be_ids(cells: Iterable[str]) -> bool:
+    """Neither blanks, measurements, dates nor times of day."""
+    distinct = {cell for cell in cells if cell}
+    return not has_fractions(distinct) and not all(map(_DATE_OR_CLOCK.fullmatch, distinct))
+
+
+def texts(cells: Any) -> pl.Series:
+    """Any column as text, or null. A float that is whole is written without its point, as a file would have it."""
+    if isinstance(cells, pl.Series):
+        return cells.cast(pl.String)
+    if isinstance(cells, pd.MultiIndex):
+        cells = cells.to_flat_index()
+    cells = pd.Series(cells)
+    if cells.dtype.kind in "iu" or isinstance(cells.dtype, pd.StringDtype):
+        return pl.Series(cells.rename(None)).cast(pl.String).replace("", None)
+    whole = (int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells)
+    written = [None if missing else str(cell) or None for cell, missing in zip(whole, cells.isna(), strict=True)]
+    return pl.Series(written, dtype=pl.String)
+
+
 def numbers(cells: pl.Series, decimal: str | None, european: bool = False) -> pl.Series:
     """Floats, with null for what is not a finite number. In a `european` file, 1.234 may be a thousand and more."""
     parsed = cells.cast(pl.Float64, strict=False)
     if cells.dtype == pl.String and (parsed.null_count() > cells.null_count() or european or decimal == "comma"):
         spellings = cells.drop_nulls().unique()
-        parsed = cells.replace_strict(spellings, _spelt(spellings, decimal, european), default=None)
+        meanings = _spelt(spellings.str.replace(_UNIT, ""), decimal, european)
+        meanings = (meanings / 100).zip_with(spellings.str.contains("%"), meanings)
+        parsed = cells.replace_strict(spellings, meanings, default=None)
     return parsed.cast(pl.Float64).set(~parsed.cast(pl.Float64).is_finite().fill_null(True), None)
 
 
-def degrees(cells: pl.Series) -> pl.Series:
+def small_numbers(cells: pl.Series) -> pl.Series:
     """Numbers too small to have thousands, so that a comma can only be the decimal mark."""
     parsed = cells.cast(pl.Float64, strict=False)
     if parsed.null_count() > cells.null_count():
@@ -41,7 +73,7 @@ def degrees(cells: pl.Series) -> pl.Series:
 
 
 def tidy(cells: pl.Series, lossy: bool = False) -> pl.Series:
-    """Text without padding, with accents and spaces in one form and without the guard of `tables.to_csv`; or null."""
+    """Text without padding, with accents and spaces in one form and without the guard of `safe_csv`; or null."""
     if not lossy:
         check_decoded(cells)
     cells = cells.str.strip_chars().str.strip_chars("\0\ufeff").str.normalize("NFC")
@@ -51,13 +83,13 @@ def tidy(cells: pl.Series, lossy: bool = False) -> pl.Series:
     return cells
 
 
-def plain_numbers(ids: pl.Series) -> pl.Series:
+def plain_ids(ids: pl.Series) -> pl.Series:
     """Numeric ids without what a spreadsheet adds: 316002721.0, 316,002,721 and 3.16002721E+08 are one id."""
     plain = _plain(ids).str.replace(r"^(\d+)[.,]0{1,2}$", "$1")
     plain = plain.str.replace_all(r"\D", "").zip_with(plain.str.contains(r"^[1-9]\d{0,2}([,. '’]\d{3})+$"), plain)
     powers = plain.str.contains(r"^\d([.,]\d+)?[eE]\+\d+$").fill_null(False)
     if powers.any():
-        whole = degrees(plain).round().cast(pl.Int64, strict=False).cast(pl.String)
+        whole = small_numbers(plain).round().cast(pl.Int64, strict=False).cast(pl.String)
         if (whole.filter(powers).str.contains(r"^\d{6,}000$")).all():
             raise InputError(
                 f"A spreadsheet has rounded ids, such as {quoted(ids.filter(powers)[0])}, so that different ones "

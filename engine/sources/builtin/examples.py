@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Unpack
 
+from engine.core import options
 from engine.core.errors import InputError
 from engine.core.graph import Graph
+from engine.core.public import takes_settings
 from engine.core.settings import Settings, seed_setting, setting
 from engine.sources.builtin import generators
 from engine.sources.noise import NoiseSettings, add_noise
@@ -97,13 +99,48 @@ EXAMPLES = {
 }
 
 
-def example_graph(name: str, /, **settings: Any) -> Graph:
-    """One of `EXAMPLES`."""
+@takes_settings(**{name: example.settings for name, example in EXAMPLES.items()})
+def example_graph(name: str, /, **settings: "Unpack[options.Example]") -> Graph:
+    """A built-in graph. None needs a download.
+
+    Parameters
+    ----------
+    name : str
+        "karate", "les_miserables", "vessels" (simulated), "planted", "watts_strogatz", "erdos_renyi" or
+        "barabasi_albert".
+
+    Returns
+    -------
+    Graph
+        With the `recipe` that rebuilds it.
+
+    Examples
+    --------
+    >>> engine.example_graph("planted", nodes=300, clusters=3).n_nodes
+    300
+    """
     return from_recipe({"example": name, "settings": settings})
 
 
 def from_recipe(recipe: Mapping[str, Any]) -> Graph:
-    """Rebuild a built-in graph from its `recipe`, which may have come from anywhere."""
+    """Rebuild a built-in graph, with any noise that was added to it.
+
+    Parameters
+    ----------
+    recipe : dict
+        A graph's `recipe`. It holds plain JSON values, and is checked, so it may have come from anywhere.
+
+    Returns
+    -------
+    Graph
+        The same graph again.
+
+    Examples
+    --------
+    >>> graph = engine.example_graph("planted", nodes=100, seed=3)
+    >>> engine.from_recipe(graph.recipe).fingerprint == graph.fingerprint
+    True
+    """
     if not isinstance(recipe, Mapping) or not recipe.keys() <= {"example", "settings", "noise", "noise_seed"}:
         raise InputError("A recipe holds example, settings, noise and noise_seed, and nothing else.")
     name, given = recipe.get("example"), recipe.get("settings", {})

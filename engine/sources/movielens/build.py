@@ -2,21 +2,23 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 import polars as pl
 
-from engine.core import limits
+from engine.core import limits, options
 from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.core.interpret import names, values
 from engine.core.interpret.question import quoted
 from engine.core.interpret.report import Report, describe
 from engine.core.progress import Progress, Step, portion, silent
-from engine.sources import kinds
-from engine.sources.files import File, Paths, files_in
+from engine.core.public import takes_settings
+from engine.sources import recognise
+from engine.sources.files.file import File
+from engine.sources.files.listing import Paths, files_in
 from engine.sources.settings import MovieLensSettings, TableSettings
 from engine.sources.tables import times
 from engine.sources.tables.table import Table
@@ -28,8 +30,32 @@ GENRES_100K = (
 )  # fmt: skip
 
 
-def build_movielens_graph(path: Paths, *, progress: Progress = silent, **settings: Any) -> Graph:
-    """From any release, as a zip, a folder or a list of files. `settings` are those of `MovieLensSettings`."""
+@takes_settings(MovieLensSettings)
+def build_movielens_graph(
+    path: Paths, *, progress: Progress = silent, **settings: "Unpack[options.MovieLens]"
+) -> Graph:
+    """Link movies by how often a user rated the one right after the other.
+
+    Parameters
+    ----------
+    path : path or list of paths
+        Any MovieLens release, as a zip, a folder or its ratings and movie files.
+    progress : callable, optional
+        Called with each step of the work.
+
+    Returns
+    -------
+    Graph
+        Movies, named by their titles and labelled by genre if there is a movie file.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> ratings = {"userId": [1, 1, 1], "movieId": [7, 8, 9], "rating": [4, 5, 3], "timestamp": [10, 20, 30]}
+    >>> pd.DataFrame(ratings).to_csv("ratings.csv", index=False)
+    >>> engine.build_movielens_graph("ratings.csv").n_edges
+    2
+    """
     chosen, report = MovieLensSettings.of(**settings), Report()
     ratings, catalogue = ratings_and_movies(files_in(path, chosen.encoding), chosen)
     movies = _read_movies(catalogue, chosen) if catalogue else None
@@ -48,14 +74,16 @@ def build_movielens_graph(path: Paths, *, progress: Progress = silent, **setting
 
 def ratings_and_movies(files: list[File], settings: TableSettings) -> tuple[File, File | None]:
     ratings, movies = (
-        [file for file in files if name.match(file.name)] for name in (kinds.RATINGS_FILE, kinds.MOVIES_FILE)
+        [file for file in files if name.match(file.name)] for name in (recognise.RATINGS_FILE, recognise.MOVIES_FILE)
     )
     if len(files) <= 2:  # renamed files: only ratings have a number in their second column
         for file in files:
             if file not in ratings + movies:
-                (
-                    ratings if values.mostly_numbers(Table(file, settings).sample.iloc[:, :2].iloc[:, -1]) else movies
-                ).append(file)
+                sample = Table(file, settings).sample
+                if len(sample.columns) == 1 or values.mostly_numbers(sample.iloc[:, 1]):
+                    ratings.append(file)
+                else:
+                    movies.append(file)
     if len(ratings) != 1 or len(movies) > 1:
         raise InputError(
             "MovieLens needs one ratings file (u.data, ratings.dat or ratings.csv) and its movie file; "
@@ -108,10 +136,10 @@ def _count(cells: pl.Series, decimal: str | None) -> pl.Series:
 
 
 def _whole(cells: pl.Series) -> pl.Series:
-    """Ids, however a spreadsheet has dressed them."""
+    """Ids, however a spreadsheet has formatted them."""
     parsed = cells.cast(pl.Int64, strict=False)
     if parsed.null_count() > cells.null_count():
-        return values.plain_numbers(cells).cast(pl.Int64, strict=False)
+        return values.plain_ids(cells).cast(pl.Int64, strict=False)
     return parsed
 
 
@@ -126,12 +154,11 @@ def _read_movies(file: File, settings: TableSettings) -> pd.DataFrame:
         columns = [column for role in ("movie", "name", "genres") if (column := names.first(columns, role))]
     if len(columns) != 3 and not flags:
         raise InputError(f"{file.name} is not a movie file: it needs the columns movieId, title and genres.")
-    roles = {"movie": columns[0], "title": columns[1]} | (
-        dict(zip(GENRES_100K, flags, strict=True)) if flags else {"genres": columns[2]}
-    )
+    roles = {"movie": columns[0], "title": columns[1]}
+    roles |= dict(zip(GENRES_100K, flags, strict=True)) if flags else {"genres": columns[2]}
     rows = table.read(roles, Report(), limits.MAX_NODES)
     if flags:
-        marked = [pl.when(values.degrees(rows[genre]) == 1).then(pl.lit(genre)) for genre in GENRES_100K]
+        marked = [pl.when(values.small_numbers(rows[genre]) == 1).then(pl.lit(genre)) for genre in GENRES_100K]
         rows = rows.select("row", "movie", "title", genres=pl.concat_str(marked, separator="|", ignore_nulls=True))
     movie = _whole(rows["movie"])
     if (odd := movie.is_null() | ~movie.is_first_distinct()).any():
@@ -192,7 +219,9 @@ def _counted_pairs(movie: np.ndarray, same_user: np.ndarray, kept: np.ndarray, r
     report.add("Dropped: pair with a movie that is not kept", same_user.sum() - linked.sum())
     report.add("Dropped: the same movie twice in a row", (linked & (low == high)).sum())
     linked &= low != high
-    pairs, counts = np.unique(np.column_stack([high[linked], low[linked]]).view(np.int64), return_counts=True)
+    packed = np.column_stack([high[linked], low[linked]]).view(np.int64)  # each pair as one number
+    pairs, counts = np.unique(packed, return_counts=True)
     limits.MAX_EDGES.check(len(pairs))
     report.add("Merged: repeated pair, weights added", linked.sum() - len(pairs))
-    return [*pairs.view(np.int32).reshape(-1, 2).T[::-1], counts]
+    high, low = pairs.view(np.int32).reshape(-1, 2).T
+    return [low, high, counts]

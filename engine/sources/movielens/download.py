@@ -9,7 +9,6 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-from engine import sources
 from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.core.progress import Progress, Step, portion, silent
@@ -26,6 +25,8 @@ MAX_BYTES = 10**9
 
 def download_movielens_graph(release: str, *, progress: Progress = silent, **settings: Any) -> Graph:
     """Download a release, test it against the checksum published beside it, build its graph and delete it."""
+    from engine.sources.movielens.build import build_movielens_graph
+
     if release not in RELEASES:
         raise InputError(f"release must be one of {', '.join(RELEASES)}, not {release!r}.")
     address = f"{os.environ.get('SHOAL_MOVIELENS_URL', GROUPLENS)}/{release}.zip"
@@ -42,7 +43,7 @@ def download_movielens_graph(release: str, *, progress: Progress = silent, **set
             ) from fault
         if checksum not in re.findall(r"\b[0-9a-f]{32}\b", published):
             raise InputError(f"The download does not match its published checksum. Try again. Or: {by_hand}")
-        return sources.build_movielens_graph(path, progress=portion(progress, 0.6, 1), **settings)
+        return build_movielens_graph(path, progress=portion(progress, 0.6, 1), **settings)
 
 
 def _fetch(address: str, path: Path, progress: Progress) -> str:

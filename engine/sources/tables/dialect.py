@@ -5,15 +5,16 @@ import csv
 import itertools
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.core.interpret import names
-from engine.core.interpret.values import NUMBER, mostly_numbers
+from engine.core.interpret.values import BLANKS, NUMBER, mostly_numbers
 from engine.sources.settings import SEPARATORS
 
 COMMENT = r"^(?:[#%]+(?:\s|$)|%%|```)"  # "#python" is a node
 SAMPLE_ROWS = 200
 HEADER_WITHIN = 40
+MAX_TITLE_ROWS = 5
 
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
 
@@ -26,21 +27,28 @@ class Dialect:
     rows: list[list[str]]  # the first ones
 
 
-def find(text: str, separator: str | None, header: bool | None) -> Dialect:
-    lines = text.split("\n")[:SAMPLE_ROWS]
-    if header is None and lines[0].strip().lower() in names.TELLING:  # a table of one column
+def find(text: str, separator: str | None, header: bool | None, header_row: int | None = None) -> Dialect:
+    if header_row:
+        found = find("\n".join(text.split("\n", header_row - 1)[header_row - 1 :]), separator, True)
+        return replace(found, skip=found.skip + header_row - 1)
+    lines = text.split("\n", SAMPLE_ROWS)[:SAMPLE_ROWS]
+    header = False if header_row == 0 else header
+    if header is None and lines[0].strip().isalpha() and names.header_words(lines[:1]):  # a table of one column
         separator, header = separator or ",", True
     separator = separator or _separator(lines[:60])
-    rows = _rows(lines, separator)
+    rows = split_rows(lines, separator)
     body = [row for row in rows if not re.match(COMMENT, row[1][0])]
     named = _named(rows, separator) if header is not False else None
     if named is None:
         body = _without_titles(body)
-        if body and (header or (header is None and _heads(body))):
-            named = body[0]
+        if body and header is not False:
+            named = _over_numbers(body) or (body[0] if header else None)
     body = [row for row in body if named is None or row[0] > named[0]]
-    skip = named[0] + "".join(named[1]).count("\n") if named else body[0][0] - 1 if body else 0
-    return Dialect(separator, named and named[1], skip, [cells for _, cells in body])
+    data = [cells for _, cells in body]
+    if named is None:
+        return Dialect(separator, None, body[0][0] - 1 if body else 0, data)
+    line, cells = named
+    return Dialect(separator, cells, line + "".join(cells).count("\n"), data)
 
 
 def single_spaced(text: str) -> str:
@@ -48,7 +56,7 @@ def single_spaced(text: str) -> str:
     return re.sub(r'(?m)("[^"\n]*")|^[ \t]+|[ \t]+$|([ \t])+', lambda found: found[1] or " " * bool(found[2]), text)
 
 
-def _rows(lines: list[str], separator: str) -> list[Row]:
+def split_rows(lines: list[str], separator: str) -> list[Row]:
     if separator == "::":
         parsed = [(number, line.split("::")) for number, line in enumerate(lines, 1)]
     else:
@@ -65,7 +73,7 @@ def _rows(lines: list[str], separator: str) -> list[Row]:
 
 def _separator(lines: list[str]) -> str:
     """The one that brings out a known header; else the first that splits most lines."""
-    split = {separator: _rows(lines, separator) for separator in ("::", *SEPARATORS.values())}
+    split = {separator: split_rows(lines, separator) for separator in ("::", *SEPARATORS.values())}
     body = {mark: [cells for _, cells in rows if not re.match(COMMENT, cells[0])] for mark, rows in split.items()}
     fitting = [mark for mark, rows in body.items() if 2 * sum(len(cells) > 1 for cells in rows) > len(rows)]
     for mark in fitting:
@@ -99,13 +107,31 @@ def _named(rows: list[Row], separator: str) -> Row | None:
                 continue
         elif len(cells) >= width and sum(map(bool, cells)) > 1 and any(map(NUMBER.fullmatch, cells)):
             break
-        keys = {names.key(cell) for cell in cells if cell}
-        known = len(keys & names.TELLING) + 2 * (keys >= {"u", "v"} and number == 1)
-        if known > most and (separator != " " or len(cells) == width):
+        known = names.header_words(cells) + 2 * (number == 1 and {"u", "v"} <= {*map(names.key, cells)})
+        if known > most and (separator != " " or len(cells) == width) and not _among_data(cells, rows):
             best, most = (number, cells), known
         elif best and not comment:
             break
     return best
+
+
+def _among_data(cells: list[str], rows: list[Row]) -> bool:
+    """Whether names such as user1 and user2 are nodes: they come again in other rows, and head no numbers."""
+    others = [other for _, other in rows if other != cells and not re.match(COMMENT, other[0])]
+    heads_numbers = any(NUMBER.fullmatch(cell) for other in others for cell in other)
+    return not heads_numbers and any(cell in other for other in others for cell in cells if cell)
+
+
+def _over_numbers(rows: list[Row]) -> Row | None:
+    """A header with no usual names: the last of the first rows that have only words, if numbers stand below it."""
+    wordy = itertools.takewhile(lambda row: not any(map(NUMBER.fullmatch, row[1])), rows[: MAX_TITLE_ROWS + 1])
+    filled = [sum(map(bool, cells)) for _, cells in wordy]
+    for place in range(len(filled) - 1, 0, -1):
+        is_fullest = filled[place] > max(filled[:place]) or (filled[place] > 2 and filled[place] == max(filled))
+        has_no_gap = not any(cell.lower() in BLANKS for cell in _trimmed(rows[place][1])[1:])
+        if is_fullest and has_no_gap and _heads(rows[place:]):
+            return rows[place]
+    return rows[0] if _heads(rows) else None
 
 
 def _without_titles(rows: list[Row]) -> list[Row]:
@@ -148,7 +174,7 @@ def column_names(found: Dialect) -> list[str]:
         header = [""] * (max(widths) if max(widths) <= 3 else min(max(widths), _width(found.rows)))
     distinct: dict[str, None] = {}
     for number, name in enumerate(header, 1):
-        name = name or ("(row)" if number == 1 and found.header else f"Column {number}")
+        name = name or (names.ROW_NAMES if number == 1 and found.header else f"Column {number}")
         distinct[f"{name} ({number})" if name in distinct else name] = None
     return list(distinct)
 

@@ -8,14 +8,17 @@ import polars as pl
 from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.interpret import names, values
+from engine.core.interpret.ends import choose_ends, named_ends
 from engine.core.interpret.question import ask, quoted
+from engine.core.interpret.raw import RawGraph
 from engine.core.interpret.report import Report
+from engine.core.interpret.weights import choose_weight, report_columns
 from engine.core.progress import Progress
-from engine.sources.edges import RawGraph, choose_ends, choose_weight, report_columns
 from engine.sources.settings import GraphSettings
 from engine.sources.tables.table import Table
 
-_KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
+_KONECT = re.compile(r"%\s*(?P<structure>sym|asym|bip)\b[ \t]*(?P<weights>\w*)")
+_SAYS_DIRECTED = re.compile(r"(?i)#\s*directed\b|%\s*asym\b")  # SNAP and KONECT
 
 
 def edge_columns(table: Table, settings: GraphSettings) -> dict[str, str]:
@@ -24,30 +27,54 @@ def edge_columns(table: Table, settings: GraphSettings) -> dict[str, str]:
             f"{table.name} has one column, starting {quoted(table.sample.iat[0, 0])}. An edge list needs two nodes in "
             "each row, with a comma, semicolon, tab or space between them."
         )
-    if _KONECT.match(table.file.head) and len(table.columns) > 2:  # its fourth column is a time
-        settings = replace(settings, weight=settings.weight or table.columns[2])
-    source, target = choose_ends(table.sample, settings)
+    if _KONECT.match(table.file.head):  # its columns are fixed: the ends, the weight and a time
+        first, second, third = [*table.columns, None][:3]
+        settings = replace(
+            settings, source=settings.source or first, target=settings.target or second, weight=settings.weight or third
+        )
+    if {"SUID", "interaction"} <= set(table.columns) and not (settings.source or named_ends(table.sample)):
+        raise InputError(
+            f"{table.name} is a Cytoscape edge table, which has no columns for the ends. Export the network as GraphML."
+        )
+    source, target = choose_ends(table.sample, settings, lambda: table.long_sample)
     weight = choose_weight(table.sample.drop(columns=[source, target]), settings)
     return {"source": source, "target": target} | ({"weight": weight} if weight else {})
-
-
-def names_its_ends(table: Table) -> bool:
-    return bool(names.first(table.columns, "source") and names.first(table.columns, "target"))
 
 
 def read_edge_list(table: Table, settings: GraphSettings, report: Report, progress: Progress) -> RawGraph:
     roles = edge_columns(table, settings)
     rows = table.read(roles, report, limits.MAX_EDGES, progress)
     report_columns(roles, table.columns, report)
-    if not table.header and settings.header is None and "weight" not in roles:
+    if not table.header and settings.header is None and settings.header_row is None and "weight" not in roles:
         _check_first_row(rows)
     if _is_total(rows):
         report.add_rows("Dropped: row of totals", rows[-1], [True])
         rows = rows[:-1]
-    if (konect := _KONECT.match(table.file.head)) and konect[1] == "bip":
-        report.note("The file numbers its two kinds of node apart, so their ids start with 'left' and 'right'.")
-        rows = rows.with_columns(source="left " + pl.col("source"), target="right " + pl.col("target"))
-    return RawGraph(table.name, rows, european=table.separator == ";")
+    ends = roles["source"], roles["target"]
+    raw = RawGraph(table.name, rows, european=table.separator == ";", directed=_says_directed(table), ends=ends)
+    konect = _KONECT.match(table.file.head)
+    if konect and konect["weights"] == "dynamic" and "weight" in roles:
+        report.note("The file adds and removes edges over time. Those that stand at its end are kept.")
+        raw = replace(raw, rows=_net_changes(rows, ordered=konect["structure"] != "sym"))
+    if konect and konect["structure"] == "bip":
+        raw = replace(raw, ends=("left", "right"), two_mode=True)
+    return raw
+
+
+def _says_directed(table: Table) -> bool:
+    kinds = [table.sample[column] for column in table.columns[:20] if names.key(column) == "type"]  # as Gephi has it
+    return bool(_SAYS_DIRECTED.match(table.file.head)) or any((kind == "Directed").any() for kind in kinds)
+
+
+def _net_changes(rows: pl.DataFrame, ordered: bool) -> pl.DataFrame:
+    """One row a pair, from rows that add (+1) and remove (-1) edges."""
+    if not ordered:
+        rows = rows.with_columns(
+            source=pl.min_horizontal("source", "target"), target=pl.max_horizontal("source", "target")
+        )
+    rows = rows.with_columns(weight=values.numbers(rows["weight"], "point"))
+    pairs = rows.group_by("source", "target", maintain_order=True)
+    return pairs.agg(pl.last("row"), pl.sum("weight").clip(lower_bound=0)).select(rows.columns)
 
 
 def _check_first_row(rows: pl.DataFrame) -> None:
@@ -65,5 +92,5 @@ def _is_total(rows: pl.DataFrame) -> bool:
     ends = {names.key(cell or "") for cell in rows.row(-1)[1:3]}
     if "weight" not in rows.columns or rows.height < 3 or not ends & {"total", "sum", "grandtotal"}:
         return False
-    weights = values.degrees(rows["weight"]).fill_null(0).to_numpy()
+    weights = values.small_numbers(rows["weight"]).fill_null(0).to_numpy()
     return "" in ends or abs(weights[:-1].sum() - weights[-1]) <= 1e-6 * weights[-1]

@@ -1,5 +1,6 @@
 """A table in a file, read block by block as text, so that no library guesses what a cell means."""
 
+import functools
 import re
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -10,22 +11,22 @@ import polars as pl
 
 from engine.core import limits
 from engine.core.errors import InputError
-from engine.core.interpret import names
-from engine.core.interpret.question import ask, quoted
-from engine.core.interpret.report import Report, describe
-from engine.core.interpret.values import mostly_numbers
+from engine.core.interpret.report import ROWS_READ, Report, describe
+from engine.core.interpret.values import mostly_numbers, tidy
 from engine.core.progress import Progress, Step, silent
-from engine.sources.files import File
-from engine.sources.settings import NO_COLUMN, SEPARATORS, TableSettings
+from engine.sources.files.file import File
+from engine.sources.settings import SEPARATORS, TableSettings
 from engine.sources.tables import cells, dialect
 
 T = TypeVar("T")
 
-ROWS_READ = "Rows read"
 CHUNK_CELLS = 2_000_000
+LONG_SAMPLE_ROWS = 5_000
 _AMONG_NUMBERS = r"^(?:[%`]|#(?:$|[^A-Z]|.[a-z]))"  # a comment, where ids are numbers; #N/A is not one
 _NETWORKX_LINE = re.compile(r"\S+ \S+ \{('.*)?\}\n")  # write_edgelist's own form: a b {'weight': 2}
 _NETWORKX_DATA = re.compile(rb" \{(?:.*'weight':( )(?:np\.\w+\()?([^,})]+))?.*\}")
+_TUPLE_LINE = re.compile(r"\(.+\) \(.+\)")  # and its form for a grid's nodes: (0, 0) (0, 1)
+_TUPLE = re.compile(rb"\([^()\n]*\)")
 
 
 class Table:
@@ -36,18 +37,38 @@ class Table:
 
     def __init__(self, file: File, settings: TableSettings, garbled_share: float = 0) -> None:
         self.file, self.name, self.garbled_share = file, file.name, garbled_share
-        self._networkx = bool(_NETWORKX_LINE.match(file.head))
+        self._tuples = bool(_TUPLE_LINE.match(file.head))
+        self._networkx = self._tuples or bool(_NETWORKX_LINE.match(file.head))
         if not file.head.endswith("\n"):
             limits.MAX_LINE_BYTES.check(len(file.head.encode()), f"{file.name} does not look like a table.")
         separator = "," if file.converter else SEPARATORS.get(settings.separator or "")
-        found = dialect.find(self._plain(file.head.encode()).decode(), separator, settings.header)
+        self._head = self._plain(file.head.encode()).decode()
+        found = dialect.find(self._head, " " if self._tuples else separator, settings.header, settings.header_row)
         if not found.rows:
             raise InputError(f"{file.name} has no rows of data.")
         self.separator, self.header, self._skip = found.separator, found.header, found.skip
         self.columns = dialect.column_names(found)
-        limits.MAX_COLUMNS.check(width := len(self.columns))
-        self.sample = pd.DataFrame([(row + [""] * width)[:width] for row in found.rows], None, self.columns, object)
+        limits.MAX_COLUMNS.check(len(self.columns))
+        self.first_rows = found.rows  # each with as many cells as it has
+        self.sample = self._frame(found.rows)
         self._comment = _AMONG_NUMBERS if mostly_numbers(self.sample.iloc[:100, 0]) else dialect.COMMENT
+
+    @functools.cached_property
+    def long_sample(self) -> pd.DataFrame:
+        lines = self._head.split("\n")[self._skip : self._skip + LONG_SAMPLE_ROWS]
+        rows = dialect.split_rows(lines, self.separator)
+        return self._frame([cells for _, cells in rows if not re.match(self._comment, cells[0])])
+
+    def has_height(self, height: int) -> bool:
+        """Whether it has just this many rows. No more of it is read than shows that."""
+        count, skip = 0, self._skip
+        for block, _ in self.file.blocks() if len(self.sample) <= height else ():
+            lines = block.split(b"\n")[:-1]
+            count += sum(bool(line.strip(b' \t,;|"')) and not line.startswith((b"# ", b"% ")) for line in lines[skip:])
+            skip = max(skip - len(lines), 0)
+            if count > height:
+                break
+        return count == height
 
     def chunks(
         self, roles: Mapping[str, str], report: Report, progress: Progress = silent, **likely: Any
@@ -82,8 +103,21 @@ class Table:
             raise InputError(f"{self.name} has no rows of data.")
         return pl.concat(chunks)
 
+    def read_all(self, report: Report, limit: limits.Limit) -> tuple[dict[str, pl.Series], pl.Series]:
+        """Every column as tidy text, and the rows' numbers."""
+        rows = self.read({f"c{place}": column for place, column in enumerate(self.columns)}, report, limit)
+        cells = tidy(pl.concat(rows.drop("row").get_columns(), rechunk=True))  # at once, as there may be thousands
+        columns = {column: cells.slice(place * rows.height, rows.height) for place, column in enumerate(self.columns)}
+        return columns, rows["row"]
+
+    def _frame(self, rows: list[list[str]]) -> pd.DataFrame:
+        width = len(self.columns)
+        return pd.DataFrame([(row + [""] * width)[:width] for row in rows], columns=self.columns, dtype=object)
+
     def _plain(self, block: bytes) -> bytes:
-        return _NETWORKX_DATA.sub(rb"\1\2", block) if self._networkx else block
+        if self._networkx:
+            block = _NETWORKX_DATA.sub(rb"\1\2", block)
+        return _TUPLE.sub(rb'"\g<0>"', block) if self._tuples else block
 
     def _parsed(self, wanted: dict[int, Any]) -> Iterator[tuple[pl.DataFrame, float]]:
         line, skip = 1, self._skip
@@ -134,16 +168,6 @@ class Table:
             report.add_rows("Dropped: more cells than columns", long, [True] * long.height)
             chunk = chunk.join(long, "row", "anti", maintain_order="left")
         return chunk.select(chosen)
-
-
-def chosen(columns: list[str], setting: str, given: str) -> str | None:
-    """The column that the user named, in whatever letter case; None if they chose none."""
-    if given in columns:
-        return given
-    alike = [column for column in columns if names.key(column) == names.key(given)]
-    if len(alike) == 1 or given == NO_COLUMN:
-        return alike[0] if alike else None
-    raise ask(f"There is no column called {quoted(given)}.", setting, columns)
 
 
 def _one_ahead(items: Iterator[T]) -> Iterator[T]:

@@ -6,7 +6,8 @@ import polars as pl
 
 from engine.core.errors import InputError
 from engine.core.interpret import values
-from engine.core.interpret.question import Question, ask, quoted
+from engine.core.interpret.question import ask, only_answer, quoted
+from engine.core.interpret.report import Report
 from engine.sources.settings import DATE_ORDERS
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -29,7 +30,7 @@ _PARTIAL_FORMATS = {
 def parse(cells: pl.Series, time_format: str | None, date_order: str | None) -> pl.Series:
     """Null where a cell is not a time."""
     if time_format in _UNITS:
-        return _counted(values.degrees(cells), time_format)
+        return _counted(values.small_numbers(cells), time_format)
     if time_format:
         return _formatted(cells.str.strip_chars(), time_format)
     first = cells[:100].drop_nulls().first()
@@ -43,27 +44,36 @@ def parse(cells: pl.Series, time_format: str | None, date_order: str | None) -> 
         failed = times.is_null().arg_true()
         codes, spellings = values.factorised(cells[failed])
         times.scatter(
-            failed, _written(spellings, date_order).fill_null(_epoch(values.degrees(spellings))).gather(codes)
+            failed, _written(spellings, date_order).fill_null(_epoch(values.small_numbers(spellings))).gather(codes)
         )
     return times
 
 
-def check_readable(sample: pl.Series, time_format: str | None) -> None:
-    """Ask for the format if the first rows' times cannot be read, or have no time of day."""
+def settle_format(sample: pl.Series, time_format: str | None, report: Report) -> str | None:
+    """The format given; or None where the first rows' times need none; or the only one that fits; or else ask."""
     readable = parse(sample, time_format, "day-first").fill_null(parse(sample, time_format, "month-first"))
     if 2 * readable.count() < sample.count() or not readable.count():
-        raise unreadable(sample.filter(readable.is_null()).drop_nulls())
-    parts = _parts(sample)
-    if not time_format and parts["a"].count() and not parts["hour"].count():
+        unread = sample.filter(readable.is_null()).drop_nulls()
+        why = f"Times such as {quoted(unread.first())} are not a full date and time in a form that Shoal knows."
+        if time_format:
+            raise ask(why, "time_format", _formats_for(unread))
+        found = only_answer(why, "time_format", _formats_for(unread))
+        report.note(f"The times are not full dates. They were read as: {_PARTIAL_FORMATS[found].lower()}.")
+        return found
+    if not time_format and lacks_time_of_day(sample):
         raise ask(f"Times such as {quoted(sample.drop_nulls()[0])} have a date but no time of day.", "time_format", {})
+    return time_format
 
 
-def unreadable(cells: pl.Series) -> Question:
-    options = {form: what for form, what in _PARTIAL_FORMATS.items() if _formatted(cells, form).count() == len(cells)}
-    if values.degrees(cells).count():
-        options = {unit: unit.capitalize().replace("-", " ") for unit in _UNITS}
-    why = f"Times such as {quoted(cells.first())} are not a full date and time in a form that Shoal knows."
-    return ask(why, "time_format", options)
+def lacks_time_of_day(cells: pl.Series) -> bool:
+    parts = _parts(cells)
+    return bool(parts["a"].count()) and not parts["hour"].count()
+
+
+def _formats_for(cells: pl.Series) -> dict[str, str]:
+    if values.small_numbers(cells).count():
+        return {unit: unit.capitalize().replace("-", " ") for unit in _UNITS}
+    return {form: what for form, what in _PARTIAL_FORMATS.items() if _formatted(cells, form).count() == len(cells)}
 
 
 def has_open_order(cells: pl.Series) -> bool:

@@ -1,23 +1,27 @@
 """The vessel graph, from files of position reports."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 import polars as pl
 
+from engine.core import options
+from engine.core.adjacency import canonical_order
 from engine.core.errors import InputError
-from engine.core.graph import Graph, canonical_order
+from engine.core.graph import Graph
 from engine.core.interpret import names
+from engine.core.interpret.nodes import describe_nodes
 from engine.core.interpret.question import quoted
 from engine.core.interpret.report import Report
 from engine.core.progress import Progress, Step, portion, silent
-from engine.sources import kinds
-from engine.sources.files import File, Paths, files_in
+from engine.core.public import takes_settings
+from engine.sources.files.file import File
+from engine.sources.files.listing import Paths, files_in, only_file
 from engine.sources.graph_files.formats import format_of
-from engine.sources.nodes import describe_nodes, read_node_table
 from engine.sources.settings import VesselSettings
+from engine.sources.tables.node_table import read_node_table
 from engine.sources.tables.table import Table
 from engine.sources.vessels import nmea
 from engine.sources.vessels.fixes import Fleet
@@ -27,6 +31,7 @@ from engine.sources.vessels.link import link, with_speeds
 GARBLED_SHARE = 0.01  # a long log has a few broken rows, and loses little without them
 
 
+@takes_settings(VesselSettings)
 def build_vessel_graph(
     path: Paths,
     radius_km: float = VesselSettings.radius_km,
@@ -34,13 +39,40 @@ def build_vessel_graph(
     *,
     labels: Paths | None = None,
     progress: Progress = silent,
-    **settings: Any,
+    **settings: "Unpack[options.Vessels]",
 ) -> Graph:
-    """Link vessels by how often they met, from one file or several. `settings` are those of `VesselSettings`."""
+    """Link vessels by how often they met.
+
+    Parameters
+    ----------
+    path : path or list of paths
+        Position reports: tables, JSON lines, GeoJSON, GeoParquet or NMEA logs, or a zip or folder of them.
+    radius_km : float, default 1.11
+        Two vessels this close have met.
+    window_minutes : float, default 10
+        A pair can meet once in each window on the clock.
+    labels : path, optional
+        A node table with the vessels' labels, names or attributes.
+    progress : callable, optional
+        Called with each step of the work.
+
+    Returns
+    -------
+    Graph
+        Vessels, with their encounters as weights, their `tracks`, and a `report` of the rows that were dropped.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> reports = {"MMSI": [1, 2], "time": ["2024-01-31 10:00", "2024-01-31 10:01"], "lat": [50, 50.001], "lon": 1}
+    >>> pd.DataFrame(reports).to_csv("ais.csv", index=False)
+    >>> engine.build_vessel_graph("ais.csv", radius_km=0.5).n_edges
+    1
+    """
     chosen, report = VesselSettings.of(radius_km=radius_km, window_minutes=window_minutes, **settings), Report()
     tables, label_file = positions_and_labels(files_in(path, chosen.encoding), chosen)
     if labels is not None:
-        label_file = kinds.only_file(labels, chosen)
+        label_file = only_file(labels, None, "labels")
     if chosen.home_areas and (label_file or chosen.label_column):
         raise InputError("Labels can come from a file, a column or derived home areas, but from only one of them.")
     reading = replace(chosen, label_column=None) if label_file else chosen
@@ -63,9 +95,9 @@ def build_vessel_graph(
 def positions_and_labels(files: list[File], settings: VesselSettings) -> tuple[list[Table], File | None]:
     """Among tables of positions, one that names a vessel but has no position or time is the label file."""
     for file in files:
-        if name := format_of(file):
-            raise InputError(f"{file.name} is a {name} file. Vessel positions must be a table or an NMEA log.")
-    tables = [Table(nmea.as_table(file) if kinds.is_nmea(file) else file, settings, GARBLED_SHARE) for file in files]
+        if format := format_of(file):
+            raise InputError(f"{file.name} is a {format.name} file. Vessel positions must be a table or an NMEA log.")
+    tables = [Table(nmea.as_table(file) if nmea.is_nmea(file) else file, settings, GARBLED_SHARE) for file in files]
     others = [
         table
         for table in tables
@@ -107,13 +139,12 @@ def _described(
     if fleet.names:
         parts["names"] = [fleet.names.get(number, id) for number, id in zip(numbers, ids, strict=True)]
     if fleet.labels:
-        commonest = {
-            number: label for _, label, number in sorted((n, label, v) for (v, label), n in fleet.labels.items())
-        }
+        rarest_first = sorted(fleet.labels, key=lambda seen: (fleet.labels[seen], seen))
+        commonest = dict(rarest_first)  # a vessel's later labels replace its earlier ones
         parts["labels"] = [commonest.get(number) for number in numbers]
         report.note(f"Each label is the vessel's commonest value in the column {quoted(settings.label_column)}.")
     if file:
         table = read_node_table(file, pl.Series(ids.tolist()), settings, report)
-        report.add("Vessels only in the label file", len(table.index.difference(ids)))
-        parts |= describe_nodes(table, ids, settings.label_column, report)
+        report.add("Vessels only in the label file", len(table.cells.index.difference(ids)))
+        parts |= describe_nodes([table], ids, settings, report)
     return parts

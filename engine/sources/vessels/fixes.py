@@ -8,19 +8,19 @@ import polars as pl
 
 from engine.core import limits
 from engine.core.errors import InputError
-from engine.core.interpret import values
-from engine.core.interpret.report import Report
+from engine.core.interpret import names, values
+from engine.core.interpret.report import ROWS_READ, Report
 from engine.core.progress import Progress, portion
 from engine.sources.settings import VesselSettings
 from engine.sources.tables import times
-from engine.sources.tables.table import ROWS_READ, Table
-from engine.sources.vessels.columns import position_columns
+from engine.sources.tables.table import Table
+from engine.sources.vessels import nmea, stations
+from engine.sources.vessels.columns import Reading, reading_of
 from engine.sources.vessels.thinning import first_fixes
 
 NO_SPEED = 102.2  # AIS reports 102.3 knots for "not available"
 NO_TIME = "Dropped: time missing or unreadable"
 THIN_EVERY = 12_000_000  # rows
-_NOT_VESSELS = r"(?i)base.?station|aton|aids?.to.nav"
 
 
 class Fleet:
@@ -31,20 +31,21 @@ class Fleet:
         self.names: dict[int, str] = {}
         self.labels: Counter[tuple[int, str]] = Counter()
         self._settings, self._report = settings, report
-        self._spellings, self._spelt = pl.Enum([]), pl.Series("vessel", dtype=pl.Int32)  # and the number of each
+        self._spellings = pl.Enum([])  # every way in which an id has been written
+        self._number_of_spelling = pl.Series("vessel", dtype=pl.Int32)
         self._fixes: list[pl.DataFrame] = []
         self._unthinned = 0
 
     def read(self, tables: list[Table], progress: Progress) -> pl.DataFrame:
         """Columns vessel, window, time, lat, lon and speed, sorted by window."""
         settings, report = self._settings, self._report
-        roles = [position_columns(table, settings) for table in tables]
-        order = _date_order(tables, roles, settings)
+        readings = [reading_of(table, settings, len(tables) > 1, report) for table in tables]
+        order = _date_order(readings, settings)
         shares = np.cumsum([0, *(table.file.size for table in tables)]) / sum(table.file.size for table in tables)
         valid, likely = 0, dict.fromkeys(("lat", "lon", "speed"), pl.Float64)
-        for table, columns, start, end in zip(tables, roles, shares, shares[1:], strict=False):
-            for rows in table.chunks(columns, report, portion(progress, start, end), **likely):
-                valid += self._add(rows, order)
+        for reading, start, end in zip(readings, shares, shares[1:], strict=False):
+            for rows in reading.table.chunks(reading.columns, report, portion(progress, start, end), **likely):
+                valid += self._add(reading.completed(rows), reading, order)
         untimed = report.count(NO_TIME)
         if untimed > max(3, 0.05 * report.count(ROWS_READ)):
             raise InputError(
@@ -56,11 +57,11 @@ class Fleet:
         report.add("Merged: later report of a vessel in the same window", valid - fixes.height)
         return fixes
 
-    def _add(self, rows: pl.DataFrame, order: str | None) -> int:
+    def _add(self, rows: pl.DataFrame, reading: Reading, order: str | None) -> int:
         settings = self._settings
-        lat, lon = values.degrees(rows["lat"]), values.degrees(rows["lon"])
-        speed = values.degrees(rows["speed"]) if "speed" in rows.columns else pl.lit(None, pl.Float64)
-        time = times.parse(_time_text(rows), settings.time_format, order)
+        lat, lon = values.small_numbers(rows["lat"]), values.small_numbers(rows["lon"])
+        speed = values.small_numbers(rows["speed"]) / reading.units_in_a_knot
+        time = times.parse(rows["time"], reading.time_format, order)
         fixes = pl.DataFrame({"vessel": self._numbered(rows["vessel"]), "time": time, "lat": lat, "lon": lon})
         fixes = fixes.with_columns(speed=speed).with_columns(
             speed=pl.when(pl.col("speed").is_between(0, NO_SPEED)).then("speed").cast(pl.Float32),
@@ -69,7 +70,8 @@ class Fleet:
         self._describe(rows, fixes["vessel"])
         kept = pl.repeat(True, rows.height, eager=True)
         shown = rows.select("row", "vessel", "time", "lat", "lon")
-        for reason, failed in fixes.select(**dict(_faults(rows, settings))).to_dict().items():
+        faults = dict(self._not_vessels(rows, reading)) | dict(_faults(settings))
+        for reason, failed in fixes.select(**faults).to_dict().items():
             self._report.add_rows(reason, shown, failed & kept)
             kept &= ~failed
         self._fixes.append(fixes.filter(kept))
@@ -78,18 +80,26 @@ class Fleet:
             self._thin()
         return int(kept.sum())
 
+    def _not_vessels(self, rows: pl.DataFrame, reading: Reading) -> Iterator[tuple[str, pl.Expr]]:
+        """Like `_faults`, for the reports of other things that carry AIS."""
+        if "message" in rows.columns:
+            yield "Dropped: damaged sentence", pl.lit(rows["message"].eq_missing(nmea.DAMAGED))
+        ids = pl.Series(list(self.numbers) if reading.has_mmsi else [], dtype=pl.String)
+        for kind in stations.NOT_VESSELS:
+            yield f"Dropped: {kind.name}", kind.reports(rows, ids, reading.states_class)
+
     def _numbered(self, spellings: pl.Series) -> pl.Series:
         known = spellings.cast(self._spellings, strict=False)
         if known.null_count() > spellings.null_count():
             new = spellings.filter(known.is_null()).drop_nulls().unique()
-            ids = values.plain_numbers(values.tidy(new))
+            ids = values.plain_ids(values.tidy(new))
             ids = ids.set(ids.str.to_lowercase().is_in(["nan", "null", "#n/a", "n/a", "none"]).fill_null(False), None)
             numbers = [None if id is None else self.numbers.setdefault(id, len(self.numbers)) for id in ids]
             limits.MAX_VESSELS.check(len(self.numbers), "Is the vessel column the right one?")
             self._spellings = pl.Enum(pl.concat([self._spellings.categories, new]))
-            self._spelt = self._spelt.extend(pl.Series(numbers, dtype=pl.Int32))
+            self._number_of_spelling = self._number_of_spelling.extend(pl.Series(numbers, dtype=pl.Int32))
             known = spellings.cast(self._spellings)
-        return self._spelt.gather(known.to_physical())
+        return self._number_of_spelling.gather(known.to_physical())
 
     def _describe(self, rows: pl.DataFrame, vessel: pl.Series) -> None:
         if "name" in rows.columns and len(self.names) < len(self.numbers):
@@ -109,16 +119,9 @@ class Fleet:
         limits.MAX_FIXES.check(self._fixes[0].height, "Use a longer window or a smaller area.")
 
 
-def _faults(rows: pl.DataFrame, settings: VesselSettings) -> Iterator[tuple[str, pl.Expr]]:
+def _faults(settings: VesselSettings) -> Iterator[tuple[str, pl.Expr]]:
     """Reasons to drop a report, each with its test. The first that applies is the one counted."""
     lat, lon, time = pl.col("lat"), pl.col("lon"), pl.col("time")
-    if "station" in rows.columns:
-        yield (
-            "Dropped: base station or navigation aid",
-            pl.lit(rows["station"].str.contains(_NOT_VESSELS).fill_null(False)),
-        )
-        yield "Dropped: aircraft", pl.lit(rows["station"].eq_missing("Aircraft"))
-        yield "Dropped: damaged sentence", pl.lit(rows["station"].eq_missing("Damaged"))
     yield "Dropped: position missing or unreadable", lat.is_null() | lon.is_null()
     valid = lat.is_between(-90, 90) & lon.is_between(-180, 180) & ((lat != 0) | (lon != 0))
     yield "Dropped: position out of range or 0, 0", ~valid.fill_null(False)
@@ -137,25 +140,11 @@ def _faults(rows: pl.DataFrame, settings: VesselSettings) -> Iterator[tuple[str,
         yield "Dropped: outside the area", ~(lat.is_between(south, north) & across).fill_null(False)
 
 
-def _time_text(rows: pl.DataFrame) -> pl.Series:
-    if "date" in rows.columns:  # a workbook's date comes with a midnight of its own
-        return (
-            rows["date"].str.strip_chars().str.replace(r"[T ]00:00:00[.0]*$", "") + " " + rows["time"].str.strip_chars()
-        )
-    return rows["time"]
-
-
-def _date_order(tables: list[Table], roles: list[dict[str, str]], settings: VesselSettings) -> str | None:
-    """Check that the times can be read. One order holds for all the files, so any of them may settle it."""
-    open_tables = []
-    for table, columns in zip(tables, roles, strict=True):
-        timing = {role: column for role, column in columns.items() if role in ("date", "time")}
-        sample = _time_text(pl.DataFrame({role: table.sample[column].tolist() for role, column in timing.items()}))
-        times.check_readable(sample.replace("", None), settings.time_format)
-        if times.has_open_order(sample):
-            open_tables.append((table, timing))
-    if settings.date_order or settings.time_format or not open_tables:
+def _date_order(readings: list[Reading], settings: VesselSettings) -> str | None:
+    """One order holds for all the files, so any of them may settle it."""
+    unsettled = [reading for reading in readings if reading.has_open_date_order]
+    if settings.date_order or not unsettled:
         return settings.date_order
-    danish = all("station" in columns for columns in roles)
-    chunks = (_time_text(rows) for table, timing in open_tables for rows in table.chunks(timing, Report()))
+    danish = all(names.key(reading.columns.get("station", "")) == "typeofmobile" for reading in readings)
+    chunks = (cells for reading in unsettled for cells in reading.time_chunks())
     return times.settle_order(chunks, "day-first" if danish else None)

@@ -1,5 +1,6 @@
 """From one fix for each vessel and window to the graph of encounters."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -46,5 +47,5 @@ def link(
         report.note(f"{resting / total:.0%} of the encounters are between two vessels lying still.")
     if not often.any():
         report.note("No two vessels are linked. Try a larger radius or a longer window.")
-    parts |= {"tracks": tracks, "encounter_km": settings.radius_km} | report.parts()
-    return Graph.from_edges(ids, met.row[often], met.col[often], met.data[often], **parts)
+    graph = Graph.from_edges(ids, met.row[often], met.col[often], met.data[often], **parts, **report.parts())
+    return replace(graph, tracks=tracks, encounter_km=settings.radius_km)  # from_edges would copy the tracks

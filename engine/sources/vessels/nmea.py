@@ -1,17 +1,18 @@
 """Raw AIS sentences, decoded by pyais and laid out as a table with a row for each message."""
 
-import io
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import IO
 
 from engine.core.errors import InputError
-from engine.sources.files import File, as_csv
+from engine.sources.files.file import File, as_csv
 
-COLUMNS = ("MMSI", "Timestamp", "Latitude", "Longitude", "SOG", "Name", "Type of mobile")
+COLUMNS = ("MMSI", "Timestamp", "Latitude", "Longitude", "SOG", "Name", "Message type")
 _SENTENCE = re.compile(rb"(.*?)(![A-Z]{2}VD[MO],[^*]*\*[0-9A-Fa-f]{2})(.*)")
-_STATIONS = {4: "Base station", 9: "Aircraft", 21: "AtoN"}
+DAMAGED = "Damaged"
+
+
+def is_nmea(file: File) -> bool:
+    return not file.converter and bool(re.search(r"![A-Z]{2}VD[MO],\d,\d,", file.head[:20_000]))
 
 
 def as_table(log: File) -> File:
@@ -24,14 +25,14 @@ def as_table(log: File) -> File:
             "minute, which cannot tell when vessels met. Record with tag blocks (\\c:...) or a time on each line."
         )
 
-    def convert(stream: IO[bytes]) -> Iterator[bytes]:
+    def table() -> Iterator[tuple[bytes, float]]:
         header = [COLUMNS]
         for block, done in log.blocks(2**18):
-            stream.seek(int(done * log.size))  # progress is read from the stream
-            yield from as_csv([*header, *_rows(block)])
+            for piece in as_csv([*header, *_rows(block)]):
+                yield piece, done
             header = []
 
-    return replace(log, open=io.BytesIO, converter=convert)
+    return log.seen_as(table)
 
 
 def _time(line: re.Match[bytes]) -> str:
@@ -70,4 +71,4 @@ def _rows(block: bytes) -> Iterator[tuple[object, ...]]:
         )
         if message and message.msg_type == 27 and speed == 63:  # this type's own "not available"
             speed = None
-        yield mmsi, time, lat, lon, speed, name, _STATIONS.get(message.msg_type, "Vessel") if message else "Damaged"
+        yield mmsi, time, lat, lon, speed, name, message.msg_type if message else DAMAGED

@@ -1,0 +1,138 @@
+"""Files from the user: a look at how they are read, and a build whenever they or their settings change."""
+
+import contextlib
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from dashboard import calls, escape
+from dashboard.frame import runs, work, workspace
+from dashboard.frame.state import tab
+from dashboard.views.data import mapping, upload
+from dashboard.views.data.upload import SLOT, Files, Upload, file_with
+from engine.core.graph import Graph
+from engine.core.interpret.question import Question
+from engine.core.settings import specs
+from engine.results.result import Result
+from engine.sources.any_source import build_graph
+from engine.sources.preview import FEATURES, MAIN, NODES, Preview, preview
+from engine.sources.settings import SETTINGS
+
+MAX_ANSWER_BUTTONS = 40
+
+
+def uploader() -> None:
+    mapping.file_input(
+        "A graph with its node table and features, a table of measurements, AIS positions, ratings, or a saved run",
+        "Edge lists, matrices, Excel, Parquet, GraphML, GEXF, GML, Pajek, DOT, GDF, DL, JSON, .mtx, .npz, .mat and "
+        "more; AIS tables or logs; any MovieLens release. Plain, gzip or zip. Files chosen together are read together.",
+        _receive,
+    )
+    form("files")
+
+
+def form(origin: str) -> None:
+    given = upload.current()
+    if given is None or given.origin != origin:
+        work.watch(SLOT)
+        return
+    if given.open_graph != tab().graph_id:
+        _set_aside(given)
+        return
+    outcome = st.container()
+    with outcome:
+        seen = work.compute(
+            "Looking at the file", preview, list(given.paths), dict(given.roles), patience=3, **given.answers
+        )
+    if seen is None:
+        given.is_built = False
+        return
+    forgot = given.follow(seen.roles)
+    if (request := _request(given, seen)) != given.request:
+        _build(given, request)
+    if forgot:
+        st.rerun()  # to look at the files again, without what was said of others
+    with st.expander("How it is read", expanded=True, icon=":material/table:"):
+        mapping.show(given, seen)
+    with outcome:
+        _status(given)
+
+
+def are_of_another_graph() -> bool:
+    """Whether the user has given files that the open graph was not made from."""
+    given = upload.current()
+    return given is not None and given.open_graph == tab().graph_id and not given.is_built
+
+
+def _receive(files: Files) -> None:
+    given = upload.receive("files", files)
+    if len(given.paths) == 1 and _is_saved_run(given.paths[0]):
+        given.origin = "saved run"  # which has no form
+        work.start(SLOT, "Opening the run", _open_run, calls.open_run, given.paths[0])
+
+
+def _is_saved_run(path: Path) -> bool:
+    with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return "run.json" in archive.namelist()
+    return False
+
+
+def _open_run(result: Result) -> None:
+    runs.adopt(result)
+    upload.leave()
+    st.toast("The saved run is open, with its graph. See it under Clusters.", icon=":material/check:")
+
+
+def _request(given: Upload, seen: Preview) -> dict[str, Any]:
+    """The arguments of `build_graph`."""
+    settings = {name: value for name, value in given.answers.items() if name in (*specs(SETTINGS[seen.kind]), "kind")}
+    other_uses = settings.get("label_column"), settings.get("name_column"), settings.get("id_column")
+    return settings | {
+        "paths": [path for path, role in seen.roles.items() if role == MAIN],
+        "labels": file_with(seen.roles, NODES),
+        "features": file_with(seen.roles, FEATURES),
+        "feature_columns": [name for name in given.answers.get("feature_columns", []) if name not in other_uses],
+    }
+
+
+def _build(given: Upload, request: dict[str, Any]) -> None:
+    def built(graph: Graph) -> None:
+        workspace.set_graph(graph)
+        given.open_graph, given.is_built = tab().graph_id, workspace.is_current(graph)
+        given.attributes = [] if graph.attributes is None else list(graph.attributes)
+
+    given.request, given.is_built = request, False
+    if request["paths"]:
+        work.start(SLOT, "Building the graph", built, build_graph, **request)
+    else:
+        work.forget(SLOT)
+
+
+def _set_aside(given: Upload) -> None:
+    """Another graph has been opened since."""
+
+    def go_back() -> None:
+        given.open_graph, given.request = tab().graph_id, None
+
+    work.watch(SLOT)
+    names = escape.markdown(given.paths[0].name) + (" and the other files" if len(given.paths) > 1 else "")
+    st.button(f"Go back to {names}", icon=":material/undo:", on_click=go_back, help="With the settings you made.")
+
+
+def _status(given: Upload) -> None:
+    """The build's progress or outcome, with a button for each answer if it asked a question."""
+    question, graph = work.failure(SLOT), workspace.graph()
+    if isinstance(question, Question) and question.options:
+        st.warning(escape.markdown(question.why), icon=":material/help:")
+        with st.container(horizontal=True):
+            for value, caption in list(question.options.items())[:MAX_ANSWER_BUTTONS]:
+                answer = question.setting, value
+                st.button(escape.markdown(caption), f"answer {value}", on_click=given.answer, args=answer)
+    elif SLOT in work.slots():
+        work.watch(SLOT)
+    elif graph and given.is_built:
+        st.success(f"Loaded. Nodes: {graph.n_nodes:,}. Edges: {graph.n_edges:,}.", icon=":material/check:")
+    elif given.request and not given.request["paths"]:
+        st.warning("No file holds the graph itself. Change a file's role, or add one.", icon=":material/help:")
