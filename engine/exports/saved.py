@@ -6,6 +6,7 @@ run.json holds `format`, `version`, `libraries`, and the `graph` and `result` fi
 
 import contextlib
 import dataclasses
+import functools
 import io
 import json
 import zipfile
@@ -95,13 +96,17 @@ def load_graph(source: File) -> Graph:
     return _load(source, _graph_of)
 
 
-def _save(sections: Sections, target: File) -> None:
-    installed = {
+@functools.cache
+def _installed() -> dict[str, str]:
+    return {
         package.name.lower().replace("_", "-"): package.version
         for name in LIBRARIES
         for package in metadata.distributions(name=name)
     }
-    manifest: dict[str, Any] = {"format": FORMAT, "version": VERSION, "libraries": installed}
+
+
+def _save(sections: Sections, target: File) -> None:
+    manifest: dict[str, Any] = {"format": FORMAT, "version": VERSION, "libraries": _installed()}
     opened = whole_file(target) if isinstance(target, str | Path) else contextlib.nullcontext(target)
     with opened as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for section, fields in sections.items():
@@ -143,7 +148,9 @@ def _write(archive: zipfile.ZipFile, member: str, value: Any) -> dict[str, Any]:
         parts = {name: _write(archive, f"{member}.{name}", getattr(value, name)) for name in _SPARSE_PARTS}
         return {"sparse": parts}
     if isinstance(value, np.ndarray) and value.dtype != object:
-        with archive.open(f"{member}.npy", "w", force_zip64=True) as file:
+        # Learned numbers hardly compress, and trying takes most of the time. A bare ZipInfo is stored as it is.
+        entry = zipfile.ZipInfo(f"{member}.npy") if value.dtype == np.float32 else f"{member}.npy"
+        with archive.open(entry, "w", force_zip64=True) as file:
             np.save(file, value, allow_pickle=False)
         return {"array": f"{member}.npy"}
     return {"value": value.tolist() if isinstance(value, np.ndarray) else value}
