@@ -199,7 +199,7 @@ def noise_scores(scores: np.ndarray, planted: np.ndarray | None) -> go.Figure:
 
 
 def _panel(figure: go.Figure, number: int, count: int, title: str, **axis: object) -> None:
-    left, right = number / count + GAP * bool(number), (number + 1) / count
+    left, right = number / count + (GAP if number else 0), (number + 1) / count
     figure.update_layout({f"xaxis{number + 1 if number else ''}": {"domain": [left, right], "anchor": "y", **axis}})
     figure.add_annotation(
         text=title,

@@ -33,7 +33,7 @@ def histogram(values: np.ndarray, x: str, y: str) -> go.Figure:
         marker_color=palette.ACCENT,
     )
     ticks = list(range(0, len(starts), -(-len(starts) // 6)))
-    figure = style.figure([bars], height=230, x=x + " (log bins)" * bool(logarithmic), y=y, bargap=0.08)
+    figure = style.figure([bars], height=230, x=f"{x} (log bins)" if logarithmic else x, y=y, bargap=0.08)
     figure.update_xaxes(tickvals=ticks, ticktext=[starts[tick] for tick in ticks], tickangle=0)
     if len(starts) < 6:
         figure.update_xaxes(range=[len(starts) / 2 - 3.5, len(starts) / 2 + 2.5])

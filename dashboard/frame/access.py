@@ -34,6 +34,7 @@ def require() -> None:
     else:
         if tab:  # which has expired, or was signed out in another
             st.session_state.clear()
+            st.session_state["cookie"] = tab.token  # which the browser may have been given since it connected
         with st.form("passcode", width=380):
             st.subheader("Shoal", anchor=False)
             ask_passcode("Whoever started the server has it.")
@@ -61,6 +62,7 @@ def sign_out() -> None:
         slot.job.cancel()
     workspace.slots.clear()
     passes.remove(workspace.library.folder)
+    st.query_params.clear()
 
 
 def run_browser_script() -> None:
@@ -73,7 +75,7 @@ def run_browser_script() -> None:
 
 
 def _cookie() -> str | None:
-    token = st.context.cookies.get(_cookie_name(), "")
+    token = st.session_state.get("cookie") or st.context.cookies.get(_cookie_name(), "")
     return token if token.replace("-", "").replace("_", "").isalnum() else None
 
 

@@ -80,8 +80,11 @@ def read(settings: type[S]) -> S:
 
 def value(settings: type[Settings], name: str) -> Any:
     key, spec = _key(settings, name), specs(settings)[name]
+    texts = _texts(settings)
+    if key not in texts and key in tab().settings:  # a link puts all of its settings there
+        texts[key] = tab().settings.pop(key)
     with contextlib.suppress(KeyError, InputError):  # a value that is no longer allowed gives way to the default
-        text = _texts(settings)[key] if key in _texts(settings) else tab().settings[key]  # where a link puts it
+        text = texts[key]
         return None if spec.optional and spec.kind is str and not text else spec.parsed(text)
     return spec.checked(spec.default)  # as its own type: a widget refuses 10 beside 0.1
 
@@ -130,11 +133,7 @@ def _bound(
 
 
 def _texts(settings: type[Settings]) -> dict[str, str]:
-    return tab().source_settings if makes_a_graph(settings) else tab().settings
-
-
-def makes_a_graph(settings: type) -> bool:
-    return settings.__module__.startswith(_SOURCE_PACKAGES)
+    return tab().source_settings if settings.__module__.startswith(_SOURCE_PACKAGES) else tab().settings
 
 
 def _key(settings: type[Settings], name: str) -> str:

@@ -77,5 +77,7 @@ class Process:
         # -P keeps the current folder off the path; the engine is found where this copy of it lies.
         path = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
         environment["PYTHONPATH"] = os.pathsep.join(path)
-        command = [sys.executable, "-P", "-m", "engine.jobs", *["--polite"] * self._polite]
+        command = [sys.executable, "-P", "-m", "engine.jobs"]
+        if self._polite:
+            command.append("--polite")
         return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)

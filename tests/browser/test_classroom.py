@@ -56,6 +56,14 @@ def test_a_browser_gives_the_passcode_once_and_keeps_its_own_work(classroom, vis
     expect(student.page.get_by_test_id("stSidebar")).to_contain_text("private.csv")
     student.screenshot("lesson")
 
+    student.go("Library")
+    student.click("Leave the class")
+    student.page.get_by_role("button", name="Delete everything and leave").click()
+    student.fill("Passcode", passcodes[0])
+    student.sees("Nothing is here yet")
+    student.reload()
+    student.sees("Nothing is here yet")
+
 
 def test_a_crash_fails_one_job(classroom, visit):
     address, passcodes, server = classroom
