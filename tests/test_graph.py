@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -75,3 +77,36 @@ def test_any_library_s_graph_is_taken():
 def test_what_is_no_graph_is_refused(other):
     with pytest.raises(InputError, match=r"graph must be|adjacency matrix"):
         as_graph(other)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((["a", "a"], [0], [1], [1]), "id of its own"),
+        ((["1", 1], [0], [1], [1]), "id of its own"),
+        ((["a", "b"], [-1], [0], [1]), "positions"),
+        ((["a", "b"], [0], [2], [1]), "positions"),
+        ((["a", "b"], [0.5], [1], [1]), "positions"),
+        ((["a", "b"], [0], [1], [1, 2]), "one value for each edge"),
+    ],
+)
+def test_from_edges_refuses(arguments, message):
+    with pytest.raises(InputError, match=message):
+        Graph.from_edges(*arguments)
+
+
+def test_a_graph_shares_nothing_with_its_caller():
+    ids, labels = np.array(["a", "b"], dtype=object), np.array(["x", "y"], dtype=object)
+    weight, numbers, noise = np.array([1.0]), np.ones((2, 1), np.float32), np.array([False])
+    parts = {"labels": labels, "features": numbers, "attributes": pd.DataFrame(numbers, copy=False)}
+    graph = Graph.from_edges(ids, [0], [1], weight, planted_noise=noise, **parts)
+    before = replace(graph).fingerprint
+    ids[0] = labels[0] = "z"
+    weight[0] = numbers[0] = noise[0] = 9
+    assert replace(graph).fingerprint == before
+
+
+def test_a_notebook_shows_a_graph_with_its_text_escaped():
+    shown = Graph.from_edges(["<b>", "c"], [0], [1], [1], title="<i>")._repr_html_()
+    assert "&lt;b&gt;" in shown
+    assert "<i>" not in shown

@@ -1,7 +1,10 @@
 import functools
+import gzip
 import itertools
+import json
 import math
 import operator
+import struct
 from collections import Counter
 from datetime import UTC, datetime, timedelta, timezone
 
@@ -12,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import InputError, build_vessel_graph
+from engine import InputError, build_graph, build_vessel_graph
 from engine.core.interpret.question import Question
 from engine.sources.files import file
 from engine.sources.tables import table
@@ -191,3 +194,49 @@ def test_nmea_logs_with_receive_times(write, weights, counts, line):
     graph = build_vessel_graph(write("\n".join([*lines, lines[0].replace(",1,1,,", ",1,1,7,")]), "log.nmea"))
     assert (weights(graph), graph.names[0]) == (MET, "ADA")
     assert counts(graph)["Dropped: damaged sentence"] == 1
+
+
+def test_json_and_geoparquet_give_the_same_graph(write, weights, tmp_path):
+    rows = log()
+    records = rows.drop(columns=["LAT", "LON"]).to_dict("records")
+    places = list(zip(rows["LON"], rows["LAT"], strict=True))
+    features = [
+        {"type": "Feature", "geometry": {"type": "Point", "coordinates": place}, "properties": record}
+        for record, place in zip(records, places, strict=True)
+    ]
+    points = [struct.pack("<BIdd", 1, 1, *place) for place in places]
+    pd.DataFrame(records).assign(geometry=points).to_parquet(tmp_path / "ais.parquet")
+    paths = [
+        tmp_path / "ais.parquet",
+        write(json.dumps({"type": "FeatureCollection", "features": features}, indent=1), "ais.geojson"),
+        write(rows.to_json(orient="records"), "ais.json"),
+        write(
+            gzip.compress("\n".join(json.dumps({"MetaData": row}) for row in rows.to_dict("records")).encode()), "log"
+        ),
+    ]
+    for path in paths:
+        assert weights(build_graph(path)) == MET
+
+
+@pytest.mark.parametrize(
+    ("mmsi", "columns", "is_vessel"),
+    [
+        (111232501, {}, False),
+        (970123456, {"TransceiverClass": "A"}, False),
+        (992351000, {}, False),
+        (2320001, {}, False),
+        (2320001, {"TransceiverClass": "A"}, True),
+        (982320001, {}, True),
+    ],
+)
+def test_the_class_of_an_mmsi_shows_what_is_no_vessel(build, mmsi, columns, is_vessel):
+    rows = log(reports=[(232000001, 0, 50, 1, 0), (232000002, 0, 50, 1, 0), (mmsi, 0, 50, 1, 0)])
+    assert build(rows.assign(**columns)).n_nodes == 2 + is_vessel
+
+
+def test_speeds_in_other_units_become_knots(build):
+    for rows in (
+        log().assign(SOG=lambda rows: 10 * rows["SOG"]),
+        log().assign(SOG=16.668).rename(columns={"SOG": "Speed (km/h)"}),
+    ):
+        assert build(rows).tracks["speed"].max() == pytest.approx(9)

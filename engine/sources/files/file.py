@@ -52,7 +52,10 @@ class File:
     @functools.cached_property
     def head(self) -> str:
         """The first whole lines."""
-        head = next((block for block, _ in self.blocks(HEAD_BYTES) if block.strip()), b"")
+        blocks = (block for block, _ in self.blocks(HEAD_BYTES))
+        head = next(filter(bytes.strip, blocks), b"")
+        if len(head) < HEAD_BYTES // 2 and not self.converter:  # a last line with no line break comes by itself
+            head += next(blocks, b"")
         if not head:
             raise InputError(f"{self.name} is empty.")
         foreign.refuse(self.name, self.suffix, self.magic, head)
