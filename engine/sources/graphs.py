@@ -124,6 +124,11 @@ def _check_is_edge_list(table: Table, settings: GraphSettings) -> None:
             f"{table.name} looks like text, not a graph: it starts {start}. If a download failed, fetch it again. "
             "If it is an edge list, give it a header or set separator."
         )
-    if settings.adjacency_list is None and shapes.is_ragged(table) and shapes.lists_neighbours(table):
+    if settings.adjacency_list is None and shapes.lists_neighbours(table):
         answers = {True: "Each line is a node and its neighbours", False: "Each line is one edge"}
-        raise ask(f"The lines of {table.name} are of many lengths.", "adjacency_list", answers)
+        raise ask(f"The lines of {table.name} are of several lengths.", "adjacency_list", answers)
+    if settings.adjacency_list is None and shapes.is_ragged(table):
+        raise InputError(
+            f"The lines of {table.name} are of many lengths, as no edge list's are. If it is a METIS graph or half a "
+            "matrix, save it as an edge list. If each line is a node and its neighbours, set adjacency_list."
+        )

@@ -22,6 +22,8 @@ PATH = {"a b": 2, "b c": 3}
         "source,target,r,g,b,value\na,b,255,0,0,2\nb,c,0,0,255,3\n",
         "source,target,meeting_id,minutes\na,b,71,2\nb,c,72,3\n",
         "Trade,2024 edition,draft\nseller,buyer,tons\na,b,2\nb,c,3\n",
+        "a -> b 2\nb -> c 3\n",
+        "3 2\na b 2\nb c 3\n",
         "source,target,share\na,b,200%\nb,c,300 %\n",
         "source,target,paid\na,b,$2\nb,c,$3.00\n",
     ],
@@ -38,6 +40,8 @@ def test_evidence_decides(write, weights, text):
         ("from,to,r\na,b,0.5\nb,c,-0.25\n", "negative_weights"),
         ("pupil_id,class_id\n1,1\n2,1\n2,2\n", "two_mode"),
         ("a b c d e\nb c\nc d e\nd e a b\n", "adjacency_list"),
+        ("a b c\nb c\nc d e\nd e\n", "adjacency_list"),
+        ("Name,Email\nAnn,ann@example.org\nBob,bob@example.org\n", "source"),
     ],
 )
 def test_doubt_is_asked_about(write, text, setting):

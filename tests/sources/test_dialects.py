@@ -110,6 +110,8 @@ def test_dot_clusters_are_labels(write):
             "Dear Ann,\n\nHere is the data that you asked for last week.\nI hope it is of use.\n\nBest wishes\nBob\n",
             "text",
         ),
+        ("Error 403, Forbidden\n", "text"),
+        ("5 6\n2 3 4 5\n1 3\n1 2 4\n1 3\n1\n", "METIS"),
         ("Access denied\n", "text"),
         ("%%MatrixMarket matrix coordinate real general\n3 3 3\n1 2 1\n", "cut short"),
     ],

@@ -49,6 +49,8 @@ def choose_ends(
     if given and free:
         other = _partner(given, free, sample)
         return (source, other) if source else (other, given)
+    if len(free) >= 3 and _relation_between(sample[free[:3]]):
+        return free[0], free[2]
     if len(free) < 2 or _first_two_in_doubt(sample[free[:MAX_COMPARED]]):
         unknown = "target" if source else "source"
         raise ask("It is not clear which columns hold the ends of the edges.", unknown, list(sample))
@@ -82,6 +84,13 @@ def _partner(end: str, free: list[str], sample: pd.DataFrame) -> str:
     return best if shares[best] > max(MIN_OVERLAP, 2 * shares[following]) else following
 
 
+def _relation_between(sample: pd.DataFrame) -> bool:
+    """Rows such as "a likes b" or "a -> b": the outer columns share nodes, and the middle has a few other words."""
+    first, middle, last = (cells for _, cells in sample.items())
+    apart = overlap(first, middle) == overlap(middle, last) == 0 and not values.mostly_numbers(middle.head(100))
+    return apart and overlap(first, last) > MIN_OVERLAP and middle.nunique() < min(first.nunique(), last.nunique())
+
+
 def _first_two_in_doubt(sample: pd.DataFrame) -> bool:
     """Whether two other columns look more like the ends, as they do after a time or a row number."""
     if len(sample.columns) == 2:
@@ -89,7 +98,8 @@ def _first_two_in_doubt(sample: pd.DataFrame) -> bool:
     first_two, *others = (overlap(sample[a], sample[b]) for a, b in itertools.combinations(sample, 2))
     next_two = overlap(sample.iloc[:, 1], sample.iloc[:, 2])
     words = [not values.mostly_numbers(sample[column].head(100)) for column in sample]
-    if first_two == 0 and sum(words) == 2 and not all(words[:2]):
+    words_elsewhere = sum(words) == 2 and not all(words[:2])
+    if first_two == 0 and (words_elsewhere or (all(words) and max(others) > MIN_OVERLAP)):
         return True
     if len(sample) < 5:  # too few rows to tell anything from
         return False

@@ -37,6 +37,7 @@ FOREIGN = (
     Foreign("a LEDA graph", _with("networkx.read_leda"), rb"(?:\s*+#.*\n)*+\s*LEDA\.GRAPH", ".gw .lgr"),
     Foreign("a DIMACS graph", "Keep only its e or a lines, without that letter", rb"(?:c.*\n)*+p [a-z]+ +\d+ +\d+\s"),
     Foreign("a METIS graph", "Load it with NetworKit and save it as GraphML", suffixes=".metis"),
+    Foreign("a multi-line adjacency list", _with("networkx.read_multiline_adjlist"), rb"(?:#.*\n){3}\S+ \d+\n\S+ \{"),
     Foreign("graph6 or sparse6", _with("networkx.read_graph6"), rb">>(graph|sparse|digraph)6<<", ".g6 .s6 .d6"),
     Foreign("a graph-tool file", _with("graph-tool"), "⛾ gt".encode(), ".gt"),
     Foreign(

@@ -29,7 +29,9 @@ def within(element: Element, name: str) -> list[Element]:
 
 
 def default_of(declaration: Element) -> str | None:
-    return next(((default.text or "").strip() for default in within(declaration, "default")), None)
+    return next(
+        ((default.text or "").strip() for default in within(declaration, "default")), declaration.get("default")
+    )
 
 
 def value_of(text: str | None, declared_type: str | None) -> str | float | None:

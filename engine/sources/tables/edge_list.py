@@ -46,7 +46,10 @@ def read_edge_list(table: Table, settings: GraphSettings, report: Report, progre
     rows = table.read(roles, report, limits.MAX_EDGES, progress)
     report_columns(roles, table.columns, report)
     if not table.header and settings.header is None and settings.header_row is None and "weight" not in roles:
-        _check_first_row(rows)
+        _check_lone_pairs(rows, table, settings)
+    if not table.header and _is_sizes(rows):
+        report.add_rows("Dropped: line with the numbers of nodes and edges", rows[0], [True])
+        rows = rows[1:]
     if _is_total(rows):
         report.add_rows("Dropped: row of totals", rows[-1], [True])
         rows = rows[:-1]
@@ -77,15 +80,27 @@ def _net_changes(rows: pl.DataFrame, ordered: bool) -> pl.DataFrame:
     return pairs.agg(pl.last("row"), pl.sum("weight").clip(lower_bound=0)).select(rows.columns)
 
 
-def _check_first_row(rows: pl.DataFrame) -> None:
+def _check_lone_pairs(rows: pl.DataFrame, table: Table, settings: GraphSettings) -> None:
     """With only words to go by, a header shows as a lone pair in a graph that has hardly any others."""
     top = rows.row(0)[1:]
-    if all(cell and not values.NUMBER.fullmatch(cell) for cell in top):
-        single = pl.concat([rows["source"], rows["target"]]).is_unique().to_numpy()
-        once = single[: rows.height] & single[rows.height :]
-        if once[0] and once[1:].sum() < (rows.height - 1) / 5:
-            why = f"The first row, {quoted(top[0])} and {quoted(top[1])}, may be a header or an edge."
-            raise ask(why, "header", {True: "It is a header", False: "It is an edge"})
+    if not all(cell and not values.NUMBER.fullmatch(cell) for cell in top):
+        return
+    single = pl.concat([rows["source"], rows["target"]]).is_unique().to_numpy()
+    lone = single[: rows.height] & single[rows.height :]
+    if lone.all() and rows.height > 2 and not settings.source:
+        raise ask(f"No node is in two rows of {table.name}, so it may be no edge list.", "source", table.columns)
+    if lone[0] and lone[1:].sum() < (rows.height - 1) / 5:
+        why = f"The first row, {quoted(top[0])} and {quoted(top[1])}, may be a header or an edge."
+        raise ask(why, "header", {True: "It is a header", False: "It is an edge"})
+
+
+def _is_sizes(rows: pl.DataFrame) -> bool:
+    """Whether the first row counts the nodes and the other rows, and could not well be an edge."""
+    _, nodes, edges, *weight = rows.row(0)
+    if edges != str(rows.height - 1) or not (nodes or "").isdecimal():
+        return False
+    ends = pl.concat([rows["source"][1:], rows["target"][1:]])
+    return ends.n_unique() <= int(nodes) and (weight == [None] or (int(edges) > int(nodes) and edges not in ends))
 
 
 def _is_total(rows: pl.DataFrame) -> bool:

@@ -16,7 +16,6 @@ from engine.sources.settings import GraphSettings
 from engine.sources.tables.table import Table
 
 NO_NAME = "(no name)"
-_NO_EDGE = [*values.BLANKS, "0", "0.0", "0.00", "0,0", "0,00", "0.000000000000000000e+00"]
 
 
 def read_matrix(table: Table, settings: GraphSettings, report: Report, progress: Progress) -> RawGraph:
@@ -61,7 +60,8 @@ def _entries(table: Table, report: Report, progress: Progress) -> tuple[pl.DataF
     height, filled, first_cells, entries = 0, 0, [], []
     for rows in table.chunks({f"c{place}": column for place, column in enumerate(table.columns)}, report, progress):
         cells = pl.concat(rows.drop("row").get_columns())
-        found = (~cells.str.strip_chars().str.to_lowercase().is_in(_NO_EDGE)).arg_true()
+        found = cells.cast(pl.Float64, strict=False).ne_missing(0).arg_true()
+        found = found.filter(~cells[found].str.strip_chars().str.to_lowercase().is_in([*values.BLANKS, "0", "0,0"]))
         column, row = np.divmod(found.to_numpy().astype(np.int64), max(rows.height, 1))
         places = {"source": row + height, "target": column}
         entries.append(pl.DataFrame({"row": rows["row"].gather(row), **places, "weight": cells[found]}))

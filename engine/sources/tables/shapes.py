@@ -51,7 +51,8 @@ def is_measurements(table: Table) -> bool:
     ids = [column for column in id_columns(sample) if column not in fractional]
     if len(ids) < 2:
         return len(fractional) >= 2 or len(numeric) >= 4
-    many = len(numeric) >= 4 or len(fractional) >= 3
+    one_row_each = names.is_id(sample.columns[0]) and sample.iloc[:, 0].is_unique and len(sample) > 20
+    many = len(numeric) >= 4 - one_row_each or len(fractional) >= 3
     return many and not any(_could_be_ends(table, *pair) for pair in itertools.pairwise(ids[:3]))
 
 
@@ -63,25 +64,31 @@ def is_ragged(table: Table) -> bool:
 
 
 def lists_neighbours(table: Table) -> bool:
-    """Whether ragged rows each start with a node of their own, and those are others' neighbours."""
-    heads = [row[0].removesuffix(":") for row in table.first_rows]
-    neighbours = {cell for row in table.first_rows for cell in row[1:] if cell}
-    numbered = values.mostly_numbers(heads) and values.mostly_numbers(neighbours)
-    return len(set(heads)) == len(heads) and (numbered or 3 * len(neighbours & set(heads)) > len(heads))
+    """Whether rows of several lengths each start with a node of their own, and those are others' neighbours."""
+    rows = [[cell for cell in row if cell] for row in table.first_rows]
+    heads = {row[0].removesuffix(":") for row in rows}
+    if table.header or len(heads) < len(rows) or len({*map(len, rows)}) < 2:
+        return False
+    neighbours = {cell for row in rows for cell in row[1:]}
+    if values.mostly_numbers(neighbours):  # a third number in some rows may be a weight
+        return is_ragged(table) and values.mostly_numbers(heads) and not values.has_fractions(neighbours)
+    further = {cell for row in rows for cell in row[2:]}
+    return 3 * len(neighbours & heads) > len(heads) and bool(further & heads)
 
 
 def is_text(table: Table) -> bool:
     """A message or a letter: it has words, and no sign of a table or of nodes that come again."""
-    if is_ragged(table):
-        cells = [cell for row in table.first_rows for cell in row if cell]
-        return table.separator in " ," and not lists_neighbours(table) and not values.mostly_numbers(cells)
-    sample = table.sample
-    if table.header or len(sample.columns) < 2:
+    rows, sample = table.first_rows, table.sample
+    if table.header or len(sample.columns) < 2 or table.separator not in " ,":
         return False
-    has_numbers = any(values.mostly_numbers(sample[column]) for column in sample.columns[1:])
-    ends = pd.Series(sample.iloc[:, :2].to_numpy().ravel())
-    sentences = table.separator == " " or ends.str.count(" ").max() >= 2 or bool(re.match(r"\d{3}\W", ends[0]))
-    return sentences and not has_numbers and ends[ends != ""].is_unique and table.separator in " ,"
+    if is_ragged(table):
+        return not lists_neighbours(table) and not values.mostly_numbers(cell for row in rows for cell in row)
+    ends = pd.Series([cell for row in rows for cell in row[:2] if cell])
+    if not ends.is_unique or any(values.mostly_numbers(sample[column]) for column in sample.columns[1:]):
+        return False
+    if table.separator == " ":
+        return len(rows) == 1 or len(sample.columns) > 2 or ends.str.contains(r"[.:!?]$").any()
+    return ends.str.count(" ").max() >= (1 if len(rows) == 1 else 3)
 
 
 def _is_adjacency(table: Table, cells: np.ndarray) -> bool:
