@@ -102,7 +102,8 @@ def _frame(table: Any, settings: KnnSettings, report: Report) -> tuple[str, pd.D
         title, format = file.name, format_of(file)
         if format is None:
             cells, _ = Table(file, settings).read_all(report, limits.MAX_MEASURED_ROWS)
-            return title, pd.DataFrame({name: _parsed(name, text, settings) for name, text in cells.items()})
+            frame = pd.DataFrame({name: _parsed(name, text, settings) for name, text in cells.items()})
+            return title, _without_idle_rows(frame, report)
         arrays = read_with(format.arrays, file, format) if format.arrays else {}
         if len(arrays) != 1:
             raise InputError(f"{title} is a {format.name} file that does not hold just one table of numbers.")
@@ -117,6 +118,16 @@ def _frame(table: Any, settings: KnnSettings, report: Report) -> tuple[str, pd.D
         raise InputError(f"Two columns are called {quoted(frame.columns[frame.columns.duplicated()][0])}.")
     report.add(ROWS_READ, len(frame))
     return title, frame.reset_index(names=names.ROW_NAMES) if frame.index.nlevels == 1 else frame.reset_index(drop=True)
+
+
+def _without_idle_rows(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """A row of units or a footnote has no numbers, and a last row of totals is no node."""
+    numbers = frame.select_dtypes("number")
+    idle = numbers.isna().all(axis="columns") & (len(numbers.columns) > 0)
+    last_words = frame.drop(columns=list(numbers)).iloc[-1].dropna()
+    idle.iloc[-1] |= names.first(last_words, "total") is not None
+    report.add("Dropped: row of totals, or with no numbers", idle.sum())
+    return frame[~idle]
 
 
 def _are_paths(items: Sequence[Any]) -> bool:

@@ -42,6 +42,7 @@ SPELLINGS = {
     "split rows": "a,b,1\nb,a,0.5\nb,c,2\nc,a,600\nc,a,600\na,a,7\n",
     "matrix": ",a,b,c\na,0,1.5,1200\nb,1.5,0,2\nc,1200,2,0\n",
     "matrix, other order": "id;c;b;a\na;1200;1,5;-\nb;2;-;1,5\nc;-;2;1200\n",
+    "matrix with totals": ",a,b,c,Sum\na,0,1.5,1200,1201.5\nb,1.5,0,2,3.5\nc,1200,2,0,1202\nTotal,1201.5,3.5,1202,\n",
     "half a matrix": "a,b,c\n0,1.5,1200\n0,0,2\n0,0,0\n",
     "matrix with a side only": "a 0 1.5 1200\nb 1.5 0 2\nc 1200 2 0\n",
 }

@@ -60,7 +60,7 @@ def choose_ends(
 def id_columns(sample: pd.DataFrame) -> list[str]:
     """The columns that neither their name nor their cells rule out as ends."""
     if len(sample.columns) == 2:
-        return list(sample)
+        return [column for column in sample if not values.are_times(sample[column])]
     ruled_out = names.matching(sample, "weight", "correlation", "strength", "distance", "bookkeeping")
     ruled_out = [column for column in ruled_out if names.key(column) not in ("x", "y")]  # as likely the ends
     return [column for column in sample if column not in ruled_out and values.could_be_ids(sample[column])]
@@ -103,6 +103,8 @@ def _first_two_in_doubt(sample: pd.DataFrame) -> bool:
         return True
     if len(sample) < 5:  # too few rows to tell anything from
         return False
+    if {*sample.iloc[:, 0], *sample.iloc[:, 1]} <= {"0", "1", ""}:  # marks, as in an incidence matrix
+        return True
     if _counts_rows(sample.iloc[:, 0]) and next_two > max(MIN_OVERLAP, first_two):
         return True
     rival = max(others) if first_two == 0 else next_two

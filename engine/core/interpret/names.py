@@ -29,6 +29,7 @@ _USUAL = {
     "label": "label class classname classlabel truelabel groundtruth gt group community cluster partition block "
     "membership category club faction department dept team party species homeport port genre gruppe klasse groupe "
     "type modularityclass value",
+    "total": "total totals sum grandtotal",
     "side": "bipartite side mode type",
     "vessel": "mmsi sourcemmsi mmsinumber userid ssvid vesselid shipid vid vessel ship trackid boatid id",
     "time": "basedatetime datetimeutc timestamputc timestamp datetime msgtime positiontime timeutc utc sequencedttm "
@@ -62,7 +63,7 @@ _FIRST_MARKS = tuple({mark for mark, _, _ in _MARKS})
 _NODE_WORDS = {"", "id", "node", "nodeid", "vertex", "name", "gene", "protein", "character", "word", *USUAL["agent"]}
 _MEASURES = {name for role in ("weight", "strength", "time", "lat", "lon") for name in USUAL[role]} - {"n"}
 # Too common as nodes to show that a row is a header.
-_WEAK_ROLES = ("agent", "item", "side", "not_strength", "correlation")
+_WEAK_ROLES = ("agent", "item", "side", "total", "not_strength", "correlation")
 _HEADER_WORDS = {name for role, names in USUAL.items() if role not in _WEAK_ROLES for name in names if len(name) > 1}
 _HEADER_WORDS -= {"de", "head", "tail", "parent", "child"}
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from engine.core.errors import InputError
 from engine.core.interpret import names, two_mode, values
-from engine.core.interpret.question import ask, quoted
+from engine.core.interpret.question import Question, ask, quoted
 from engine.core.interpret.raw import NodeTable
 from engine.core.interpret.report import Report
 from engine.core.interpret.settings import NO_COLUMN, NodeSettings
@@ -63,7 +63,7 @@ def node_table(
             f"No node of {name} is in the graph: it has ids such as {quoted(node.first())}, and the "
             f"graph such as {quoted(ids.first())}. Ids are compared as text."
         )
-    nameless = node.is_null() | (node.str.to_lowercase().is_in(["total", "sum"]) & ~in_graph)
+    nameless = node.is_null() | (node.str.to_lowercase().is_in(names.USUAL["total"]) & ~in_graph)
     report.add_rows("Dropped: node table row with no id", pl.DataFrame({"row": rows, "id": node}), nameless)
     others = {column: cells.to_numpy() for column, cells in columns.items() if column not in (shown, names.ROW_NAMES)}
     cells = pd.DataFrame(others, node.to_numpy(), dtype=object)[~nameless.to_numpy()]
@@ -128,10 +128,14 @@ def spells_out(column: Any, labels: Any) -> bool:
 def typed(column: pd.Series) -> np.ndarray:
     """Floats if every cell is a number or blank; else the text."""
     text = pl.Series(column.tolist(), dtype=pl.String)
-    ambiguous = text.str.contains(r"^[1-9]\d{0,2},\d{3}$").any() and not text.str.contains(r",\d\d?$|^0,").any()
-    parsed = text.cast(pl.Float64, strict=False) if ambiguous else values.small_numbers(text)
-    unread = parsed.is_null() & ~text.fill_null("").str.to_lowercase().is_in(values.BLANKS)
-    return column.to_numpy() if unread.any() else parsed.replace([np.inf, -np.inf], None).to_numpy()
+    if not values.mostly_numbers(text.drop_nulls().head(100), if_blank=True):
+        return column.to_numpy()
+    try:
+        parsed = values.numbers(text, None)
+    except Question:  # such as 1,234: not worth asking about for a column that may never be used
+        return column.to_numpy()
+    unread = parsed.is_null() & ~text.fill_null("").str.to_lowercase().is_in([*values.BLANKS, "inf", "-inf"])
+    return column.to_numpy() if unread.any() else parsed.to_numpy()
 
 
 def _chosen(columns: Mapping[str, pd.Series], setting: str, given: str) -> str | None:

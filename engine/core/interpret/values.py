@@ -1,7 +1,7 @@
 """Numbers and ids, from the text of cells."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -32,10 +32,13 @@ def has_fractions(cells: Iterable[str]) -> bool:
     return 4 * sum(bool(_FRACTION.fullmatch(cell)) for cell in distinct) > len(distinct)
 
 
-def could_be_ids(cells: Iterable[str]) -> bool:
-    """Neither blanks, measurements, dates nor times of day."""
-    distinct = {cell for cell in cells if cell}
-    return not has_fractions(distinct) and not all(map(_DATE_OR_CLOCK.fullmatch, distinct))
+def are_times(cells: Iterable[str]) -> bool:
+    """Dates or times of day, or else all blank."""
+    return all(_DATE_OR_CLOCK.fullmatch(cell) for cell in cells if cell)
+
+
+def could_be_ids(cells: Collection[str]) -> bool:
+    return not has_fractions(cells) and not are_times(cells)
 
 
 def texts(cells: Any) -> pl.Series:

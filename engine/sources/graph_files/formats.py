@@ -1,6 +1,7 @@
 """The table of graph formats, and reading a file by it."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Callable, Mapping
 from typing import TypeVar
@@ -93,5 +94,7 @@ def _text(file: File, format: Format) -> bytes:
             return content
         content = content[declaration.end() :]  # it is UTF-8 by now, whatever it was
     if not content.isascii():
-        values.check_decoded(pl.Series([content.decode(errors="replace")]))
+        text = unicodedata.normalize("NFC", content.decode(errors="replace"))  # as a node table's ids are
+        values.check_decoded(pl.Series([text]))
+        content = text.encode()
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n").rstrip(b"\x1a")

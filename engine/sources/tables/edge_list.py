@@ -105,7 +105,7 @@ def _is_sizes(rows: pl.DataFrame) -> bool:
 
 def _is_total(rows: pl.DataFrame) -> bool:
     ends = {names.key(cell or "") for cell in rows.row(-1)[1:3]}
-    if "weight" not in rows.columns or rows.height < 3 or not ends & {"total", "sum", "grandtotal"}:
+    if "weight" not in rows.columns or rows.height < 3 or not names.first(ends, "total"):
         return False
     weights = values.small_numbers(rows["weight"]).fill_null(0).to_numpy()
     return "" in ends or abs(weights[:-1].sum() - weights[-1]) <= 1e-6 * weights[-1]

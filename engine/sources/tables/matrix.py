@@ -25,6 +25,10 @@ def read_matrix(table: Table, settings: GraphSettings, report: Report, progress:
     if side is not None:
         entries = entries.filter(pl.col("target") > 0).with_columns(pl.col("target") - 1)
     height, width = len(first_column), len(table.columns) - (side is not None)
+    if side is not None and top is not None:
+        entries, side = _without_totals(entries, side, "source", report)
+        entries, top = _without_totals(entries, top, "target", report)
+        height, width = len(side), len(top)
     rows = _first_known(side, top if height == width else None, _numbers(height))
     columns = _first_known(top, rows if height == width else None, _numbers(width))
     two_mode = settings.two_mode not in (None, "no")
@@ -79,6 +83,13 @@ def _names(table: Table, first_column: pl.Series) -> tuple[pl.Series | None, pl.
     has_side = words or one_spare or (headed_as_ids and len(table.columns) != len(first_column))
     top = values.tidy(pl.Series(table.columns[has_side:])) if table.header else None
     return first_column.fill_null(NO_NAME) if has_side else None, top
+
+
+def _without_totals(entries: pl.DataFrame, axis: pl.Series, end: str, report: Report) -> tuple[pl.DataFrame, pl.Series]:
+    if not names.first([axis[-1] or ""], "total"):
+        return entries, axis
+    report.add("Dropped: row or column of totals", 1)
+    return entries.filter(pl.col(end) < len(axis) - 1), axis[:-1]
 
 
 def _numbers(count: int) -> pl.Series:

@@ -86,6 +86,8 @@ def is_text(table: Table) -> bool:
     ends = pd.Series([cell for row in rows for cell in row[:2] if cell])
     if not ends.is_unique or any(values.mostly_numbers(sample[column]) for column in sample.columns[1:]):
         return False
+    if len(rows) == 1 and len(sample.columns) > 2:  # perhaps a header with nothing under it
+        return True
     if table.separator == " ":
         return len(rows) == 1 or len(sample.columns) > 2 or ends.str.contains(r"[.:!?]$").any()
     return ends.str.count(" ").max() >= (1 if len(rows) == 1 else 3)

@@ -20,6 +20,7 @@ from engine.sources.vessels.thinning import first_fixes
 
 NO_SPEED = 102.2  # AIS reports 102.3 knots for "not available"
 NO_TIME = "Dropped: time missing or unreadable"
+_NO_ID = r"(?i)^(nan|null|none|n/a|inf|#n/a|#.+[!?])$"  # the last are a spreadsheet's errors
 THIN_EVERY = 12_000_000  # rows
 
 
@@ -93,7 +94,7 @@ class Fleet:
         if known.null_count() > spellings.null_count():
             new = spellings.filter(known.is_null()).drop_nulls().unique()
             ids = values.plain_ids(values.tidy(new))
-            ids = ids.set(ids.str.to_lowercase().is_in(["nan", "null", "#n/a", "n/a", "none"]).fill_null(False), None)
+            ids = ids.set(ids.str.contains(_NO_ID).fill_null(False), None)
             numbers = [None if id is None else self.numbers.setdefault(id, len(self.numbers)) for id in ids]
             limits.MAX_VESSELS.check(len(self.numbers), "Is the vessel column the right one?")
             self._spellings = pl.Enum(pl.concat([self._spellings.categories, new]))
