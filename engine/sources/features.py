@@ -94,8 +94,9 @@ def _with_rows(graph: Graph, matrix: Any, name: str, table: NodeTable | None, re
     height = np.shape(matrix)[0] if np.ndim(matrix) else 0
     if height != len(order):
         raise InputError(f"{name}: there are {height:,} rows of features for {len(order):,} nodes, in {whose}.")
+    rows = feature_matrix(matrix, height)
     report.note(f"{name}: the rows are features, in {whose}.")
-    return _placed(graph, feature_matrix(matrix, height), order, report)
+    return _placed(graph, rows, order, report)
 
 
 def _with_table(graph: Graph, cells: pd.DataFrame, name: str, report: Report) -> Graph:

@@ -78,9 +78,8 @@ def read_graph(
     roles = graph_roles(files, chosen)
     file = edge_file(roles)
     nodes = node_file(roles) if labels is None else only_file(labels, None, "labels")
-    if features is None and len(roles.features) == 1:
-        features = roles.features[0]
-    unread = [other.name for other in files if other not in (file, nodes) and other is not features]
+    beside = roles.features[0] if features is None and len(roles.features) == 1 else None
+    unread = [other.name for other in files if other not in (file, nodes, beside)]
     report.add_names("Files or sheets not read", unread)
     if unread:
         report.note(f"The edges are from {quoted(file.name)}; {quoted(unread[0])} was not read.")
@@ -92,6 +91,11 @@ def read_graph(
     if features is not None:
         progress(Step(0.9, "Reading the features"))
         graph = add_features(graph, features, table, chosen, report)
+    elif beside:
+        try:
+            graph = add_features(graph, beside, table, chosen, report)
+        except InputError as fault:  # nobody asked for them, so the graph is still read
+            report.note(f"{beside.name} was not used as features. {fault}")
     return add_feature_columns(replace(graph, **report.parts()), feature_columns)
 
 

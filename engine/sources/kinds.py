@@ -70,7 +70,7 @@ def _vessel_roles(files: list[File], settings: VesselSettings) -> Roles:
 
 
 def _vessel_columns(table: Table, settings: VesselSettings) -> dict[str, str]:
-    return guess_columns(table, replace(settings, label_column=None))
+    return guess_columns(table, replace(settings, label_column=None, name_column=None))
 
 
 def _movielens_roles(files: list[File], settings: MovieLensSettings) -> Roles:

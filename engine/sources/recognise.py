@@ -17,7 +17,7 @@ RATINGS_FILE = re.compile(r"(?i)(u(\W*\d+\W*)?\.data|ratings\b.*\.(dat|csv))")
 MOVIES_FILE = re.compile(r"(?i)(u(\W*\d+\W*)?\.item|movies\b.*\.(dat|csv))")
 MAX_FILES_LOOKED_AT = 4
 ADVICE = {
-    "measurements": "rows of measurements, not edges. Link each to its nearest with build_knn_graph or `shoal build`.",
+    "measurements": "measurements. Link each row to its nearest with build_knn_graph, or set source and target.",
     "vessels": "vessel positions. Make a graph of them with build_vessel_graph or `shoal build`.",
     "movielens": "MovieLens data. Make a graph of it with build_movielens_graph or `shoal build`, or set two_mode.",
 }

@@ -38,8 +38,7 @@ def graph_roles(files: list[File], settings: GraphSettings) -> Roles:
     if len(files) == 1:
         return Roles(files)
     main = [_named(files, "part", settings.part)] if settings.part else []
-    features = [file for file in files if re.search(r"(?i)(^|[\W_])feat(ure)?s?([\W_]|$)", file.name)]
-    features = [file for file in features if file not in main and file.name != settings.labels_part]
+    features = [file for file in files if file not in main and file.name != settings.labels_part and _is_features(file)]
     looks = {file: _likeness(file, settings) for file in files if file not in main + features}
     likeness = {file: rank for file, rank in looks.items() if rank is not None}
     main = main or [file for file in likeness if likeness[file] == max(likeness.values())] or files
@@ -70,6 +69,11 @@ def _named(files: list[File], setting: str, name: str) -> File:
         if file.name == name:
             return file
     raise ask(f"There is no file or sheet called {quoted(name)}.", setting, [file.name for file in files])
+
+
+def _is_features(file: File) -> bool:
+    """Called features, or ending so, as cora_features.npz does; feature_network.csv is not."""
+    return bool(re.search(r"(?i)(^|[\W_])feat(ure)?s?(\)|\.|$)", file.name))
 
 
 def _is_note(table: Table) -> bool:

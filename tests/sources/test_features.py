@@ -58,6 +58,12 @@ def test_features_that_do_not_fit_are_refused(files, given, message):
         read_graph(*files, **given)
 
 
+def test_a_features_file_beside_the_edges_that_does_not_fit_gets_a_note(files, tmp_path):
+    np.save(tmp_path / "features.npy", np.ones((9, 2)))
+    graph = read_graph(tmp_path)
+    assert (graph.features, "not used as features" in graph.notes[-1]) == (None, True)
+
+
 def test_the_commands_take_features_and_say_how_they_read(files, tmp_path, capsys):
     np.save(tmp_path / "x.npy", ROWS)
     given = [str(files[0]), "--labels", str(files[1]), "--features", str(tmp_path / "x.npy")]

@@ -234,6 +234,13 @@ def test_the_class_of_an_mmsi_shows_what_is_no_vessel(build, mmsi, columns, is_v
     assert build(rows.assign(**columns)).n_nodes == 2 + is_vessel
 
 
+def test_the_column_of_names_can_be_chosen(build):
+    assert (
+        build(log().assign(callsign=lambda rows: "C" + rows["MMSI"].astype(str)), name_column="callsign").names[0]
+        == "C1"
+    )
+
+
 def test_speeds_in_other_units_become_knots(build):
     for rows in (
         log().assign(SOG=lambda rows: 10 * rows["SOG"]),

@@ -26,7 +26,8 @@ def control(upload: Upload, spec: Spec, options: Mapping[Any, str] | None = None
         captions: Mapping[Any, str] = {AUTOMATIC: "Automatic", **options} if spec.optional else options
         select(upload, spec.name, spec.label, captions, shown, changed, help=spec.help)
         return
-    shared: dict[str, Any] = {"label": spec.label, "help": spec.help, "placeholder": "Not set"}
+    placeholder = "Automatic" if spec.name.endswith(("header_row", "format", "layer")) else "No limit"
+    shared: dict[str, Any] = {"label": spec.label, "help": spec.help, "placeholder": placeholder}
     if spec.kind is str:
         st.text_input(value=shown or "", **shared, **bound(upload, spec.name, shown or "", changed))
         return

@@ -48,6 +48,8 @@ def texts(cells: Any) -> pl.Series:
     if isinstance(cells, pd.MultiIndex):
         cells = cells.to_flat_index()
     cells = pd.Series(cells)
+    if cells.dtype == object and pd.api.types.infer_dtype(cells, skipna=False) == "string":
+        return pl.Series(cells.tolist(), dtype=pl.String).replace("", None)
     if cells.dtype.kind in "iu" or isinstance(cells.dtype, pd.StringDtype):
         return pl.Series(cells.rename(None)).cast(pl.String).replace("", None)
     whole = (int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells)
@@ -105,7 +107,8 @@ def plain_ids(ids: pl.Series) -> pl.Series:
 def check_decoded(cells: pl.Series) -> None:
     if (lost := cells.filter(cells.str.contains("\ufffd", literal=True))).len():
         example = quoted(lost[:1].str.extract("(.{0,20}\ufffd.{0,20})")[0])
-        raise ask(f"The text is not UTF-8, so letters would be lost, as in {example}.", "encoding", ENCODINGS)
+        others = {encoding: caption for encoding, caption in ENCODINGS.items() if encoding != "utf-8"}
+        raise ask(f"The text is not UTF-8, so letters would be lost, as in {example}.", "encoding", others)
 
 
 def factorised(cells: pl.Series) -> tuple[np.ndarray, pl.Series]:

@@ -12,7 +12,7 @@ from engine.sources.files.file import File, as_csv
 Record = dict[str, Any]
 
 _LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
-_GEOJSON = re.compile(r'\s*\{(?s:.*?)"type"\s*:\s*"Feature(Collection)?"')
+_GEOJSON = re.compile(r'\s*\{(?s:.*?)"type"\s*:\s*"FeatureCollection"')
 # Not Cytoscape's list of elements, or a CX file's list of aspects.
 _LIST = re.compile(r'\s*\[\s*\{(?![^{}]*"(data|numberVerification|CXVersion)")')
 
@@ -35,7 +35,7 @@ def _lines(file: File) -> Iterator[tuple[list[Record], float]]:
 
 def _document(file: File) -> Iterator[tuple[list[Record], float]]:
     document = json.loads(file.whole().decode(errors="replace"))
-    yield document if isinstance(document, list) else document.get("features", [document]), 1.0
+    yield document if isinstance(document, list) else document["features"], 1.0
 
 
 def _rows(name: str, batches: Iterator[tuple[list[Record], float]]) -> Iterator[tuple[bytes, float]]:

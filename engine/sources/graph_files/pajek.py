@@ -14,7 +14,7 @@ from engine.core.interpret.tables import GraphTables
 from engine.core.interpret.values import NUMBER
 from engine.sources.graph_files.format import Format, words
 
-Lines = list[list[str]]
+Lines = Iterator[list[str]]
 
 _SECTION = re.compile(r"(?m)^[ \t]*\*([A-Za-z]+)(.*)")
 _NODE_COLUMNS = ("partition", "vector")
@@ -52,7 +52,7 @@ def _sections(text: str) -> Iterator[tuple[str, str, Lines]]:
     _, *parts = _SECTION.split(text)
     for keyword, rest, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         lines = (line.strip() for line in body.split("\n"))
-        yield keyword.lower(), rest.strip(), [words(line) for line in lines if line and line[0] not in "%#"]
+        yield keyword.lower(), rest.strip(), (words(line) for line in lines if line and line[0] not in "%#")
 
 
 def _vertices(heading: str, lines: Lines) -> _Network:

@@ -75,7 +75,7 @@ def build_vessel_graph(
         label_file = only_file(labels, None, "labels")
     if chosen.home_areas and (label_file or chosen.label_column):
         raise InputError("Labels can come from a file, a column or derived home areas, but from only one of them.")
-    reading = replace(chosen, label_column=None) if label_file else chosen
+    reading = replace(chosen, label_column=None, name_column=None) if label_file else chosen
     fleet = Fleet(reading, report)
     tracks = _within_speeds(fleet.read(tables, portion(progress, 0, 0.75)), chosen, report)
     if tracks.empty:

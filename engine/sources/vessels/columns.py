@@ -61,6 +61,8 @@ def guess_columns(table: Table, settings: VesselSettings) -> dict[str, str]:
         found["message"] = None  # AIS has 27 types of message, so this numbers the messages themselves
     if not (found["lat"] and found["lon"]) and (point := _filled_with(sample, _POINT)):
         found |= {"point": point[0], "lat": None, "lon": None}
+    if settings.name_column:
+        found["name"] = names.chosen(sample, "name_column", settings.name_column)
     if settings.label_column:
         found["label"] = names.chosen(sample, "label_column", settings.label_column)
     if found["time"]:
