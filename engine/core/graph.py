@@ -413,7 +413,7 @@ class Graph:
         return fingerprint(self.adjacency, *nodes, self.planted_noise)
 
     def __repr__(self) -> str:
-        counts = ", ".join(f"{count:,} {what}" for what, count in self._counts().items())
+        counts = ", ".join(f"{count:,} {what[:-1] if count == 1 else what}" for what, count in self._counts().items())
         return f"Graph({self.title!r}, {counts})"
 
     def _repr_html_(self) -> str:

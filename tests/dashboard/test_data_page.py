@@ -69,6 +69,13 @@ def test_counts_never_stand_with_the_files_of_another_graph(tab):
     assert "Loaded. Nodes: 3. Edges: 2" in tab.settle().text
 
 
+def test_features_and_measurements(tab):
+    upload(tab, {"ties.csv": TIES, "words.csv": "id,cat,dog\na,1,0\nb,0,2\nc,1,1\n"})
+    assert tab.set("Role of words\\.csv", "features").metric("Features") == "2"
+    upload(tab, {"birds.csv": "bill,mass\n" + "".join(f"{n}.5,{n * n}.25\n" for n in range(6))})
+    assert (tab.metric("Edges"), tab.set("Neighbours", 1).metric("Edges")) == ("15", "5")
+
+
 def test_a_saved_run_opens(tab, tmp_path):
     engine.save_run(engine.cluster(engine.example_graph("karate"), method="leiden"), tmp_path / "run.zip")
     upload(tab, {"run.zip": (tmp_path / "run.zip").read_bytes()})

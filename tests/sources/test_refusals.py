@@ -23,6 +23,12 @@ SOUND = [
     "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 value 3 ] ]",
     '*Vertices 2\n1 "a"\n2 "b"\n*Edges\n1 2 3\n',
     "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 3\n",
+    ",p,q\na,1,0\nb,1,1\nc,0,1\n",
+    "mass,height,kind\n1.5,2.5,x\n2.5,1.25,y\n0.5,4.5,x\n",
+    "graph { a -- b [weight=2] }",
+    "dl n=2\ndata:\n0 1\n1 0\n",
+    "nodedef>name\na\nb\nedgedef>node1,node2\na,b\n",
+    '{"mmsi":1,"t":1700000000,"geometry":"POINT (1 50)"}\n' * 2,
     '<graphml><graph><node id="a"/><node id="b"/><edge source="a" target="b"/></graph></graphml>',
 ]
 

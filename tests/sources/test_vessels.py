@@ -111,7 +111,7 @@ def test_a_stray_date_among_iso_ones_is_not_guessed_nor_a_garbled_row_read(write
     assert counts(graph)[fixes.NO_TIME] == counts(graph)["Dropped: more cells than columns"] == 1
 
 
-def test_european_numbers_and_dressed_ids_change_nothing(write, weights):
+def test_european_numbers_and_formatted_ids_change_nothing(write, weights):
     rows = log().assign(MMSI=["1", "2.0", "4", "1.0", " 2", "3", "3"])
     assert weights(build_vessel_graph(write(rows.to_csv(sep=";", decimal=",", index=False)))) == MET
 
