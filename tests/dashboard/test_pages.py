@@ -21,7 +21,8 @@ def test_the_train_page_asks_the_methods_record(name):
     method, tab = METHODS[name], Tab(f"Train?graph=karate&run.method={name}")
     assert bool(tab.find("Train")) == method.trains
     assert tab.find("K, clusters").disabled != method.uses_k
-    assert bool(tab.find("The paper's method")) == ("paper" in method.presets)
+    tab.app.session_state["more settings"] = True
+    assert bool(tab.settle().find("The paper's method")) == ("paper" in method.presets)
 
 
 def test_a_method_without_attention_still_has_its_views():

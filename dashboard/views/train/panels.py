@@ -43,8 +43,11 @@ def settings(graph: Graph) -> None:
             with column:
                 controls.widget(declared, name, disabled=name == "k" and not method.uses_k)
     others = [name for name in specs(method.settings) if name not in in_front]
-    if others or method.presets:
-        with st.expander("More settings"):
+    if not others and not method.presets:
+        return
+    more = st.expander("More settings", key="more settings", on_change="rerun")
+    if more.open:  # drawn unseen, they would take a fifth of a classroom server's time
+        with more:
             _presets(method)
             for name in others:
                 if name == "keep" and method.contracts:
