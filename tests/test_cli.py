@@ -74,7 +74,7 @@ assert "numpy" not in sys.modules
 import dashboard
 for module in pkgutil.walk_packages(dashboard.__path__, "dashboard."):
     importlib.import_module(module.name)
-for name in engine.__all__:
+for name in set(engine.__all__) - {"CeeGCN"}:  # which is a scikit-learn class, and is on no page
     getattr(engine, name)  # as a page does, to hand it to a worker
 print(sorted({"torch", "numba", "umap", "sklearn", "matplotlib"} & set(sys.modules)))
 """

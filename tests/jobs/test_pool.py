@@ -96,7 +96,7 @@ def test_one_owner_cannot_fill_the_queue(pool, tmp_path):
 
 def test_a_shared_call_runs_once_and_outlives_one_owners_cancel(pool, tmp_path):
     pool.submit(Call(work.until, (tmp_path / "go",)))
-    call = Call(work.tally, (tmp_path / "log",), {"note": "shared"})
+    call = Call(work.tally, (str(tmp_path / "log"),), {"note": "shared"})  # a Path would be keyed by its content
     first, second = pool.submit(call, "a"), pool.submit(call, "b")
     first.cancel()
     (tmp_path / "go").touch()
