@@ -31,4 +31,5 @@ from .sources import from_recipe as from_recipe
 from .sources import read_graph as read_graph
 
 __version__: str
+from .explain.levels import community_tree as community_tree
 from .sources import build_knn_graph as build_knn_graph

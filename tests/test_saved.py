@@ -59,3 +59,12 @@ def test_a_graph_is_saved_with_its_features():
     assert load_graph(saved).fingerprint == graph.fingerprint
     with pytest.raises(engine.InputError, match="not a run"):
         engine.load_run(saved)
+
+
+def test_an_earlier_run_keeps_its_meaning_and_can_be_read_at_another_k():
+    assert engine.load_run(SAMPLES / "format-1-leiden.zip").settings["k"] is None  # which Leiden then ignored
+    run = engine.load_run(SAMPLES / "format-1-attributes.zip")
+    kept = {"features": "spectral", "use_attributes": True, "learn_weights": False}
+    assert kept.items() <= run.settings.items()
+    assert run.at(2).k == 2
+    assert engine.load_run(SAMPLES / "format-1-vessels.zip").k_evidence["support"].max() == 1

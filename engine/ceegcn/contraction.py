@@ -8,7 +8,7 @@ import torch
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from engine.ceegcn.settings import ContractionSettings
+from engine.ceegcn.settings import MAX_CORES, ContractionSettings
 from engine.core.cache import stage
 from engine.core.graph import entry_rows
 from engine.core.problem import Contraction, Problem
@@ -23,7 +23,7 @@ PAGERANK_ERROR = 1e-5
 
 def contract(problem: Problem, settings: ContractionSettings, device: torch.device, progress: Progress) -> Contraction:
     weights, nodes = problem.within(rescaled(problem.adjacency, settings.weights)), len(problem.main)
-    count = min(settings.cores or min(CORES_PER_CLUSTER * problem.k, math.ceil(nodes / 4)), nodes)
+    count = min(settings.cores or min(CORES_PER_CLUSTER * problem.k, MAX_CORES, math.ceil(nodes / 4)), nodes)
     cores, spread = choose_cores(weights, count, settings.epsilon, device, progress=portion(progress, 0, 0.6))
     scores = importance(weights, cores, settings.phi, device, progress=portion(progress, 0.6, 1))
     if settings.threshold is None:

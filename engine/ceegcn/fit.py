@@ -1,8 +1,10 @@
 """CeeGCN from end to end: contract, train on the subgraph, infer on the whole graph."""
 
+from dataclasses import replace
+
 import numpy as np
 import torch
-from scipy import special
+from scipy import sparse, special
 
 from engine.ceegcn.contraction import contract
 from engine.ceegcn.inference import Inference
@@ -11,76 +13,91 @@ from engine.ceegcn.settings import CeeGCNSettings
 from engine.ceegcn.training import train
 from engine.core.graph import Edges, edges_of
 from engine.core.problem import Found, Problem
-from engine.core.progress import Progress, portion
-from engine.numerics.device import Sparse, generator, using
+from engine.core.progress import Progress, Step, portion
+from engine.numerics.device import generator, using
 from engine.numerics.memory import reusing_memory
-from engine.numerics.weights import rescaled, with_edge_values
-from engine.partition import features, readout
-from engine.partition.blockmodel import BlockModel
-from engine.partition.trust import log_odds_real
+from engine.numerics.weights import rescaled
+from engine.partition import features, node_features
+from engine.partition.consensus import Consensus
+from engine.partition.reading import read_memberships
+from engine.partition.survey import Survey
 
-MIN_TRUST = 0.05  # so that a node whose edges all look random still has them
 LIKENESS_IN_ODDS = 2.0  # how far the cosine of its ends moves an edge's log-odds of being real
+STRUCTURE_WEIGHT = 0.2  # of the starting features, beside a node's own
 
 
 def fit(problem: Problem, settings: CeeGCNSettings, progress: Progress) -> Found:
     with using(settings.device) as device, reusing_memory():
-        return _fit(problem, settings, device, progress)
+        survey = Survey(
+            problem,
+            settings.weights,
+            edge_trust=settings.edge_trust and settings.epochs > 0,
+            learn_weights=settings.learn_weights,
+            progress=portion(progress, 0, 0.3),
+        )
+        trained = _train(survey, settings, device, portion(progress, 0.3, 0.9))
+        progress(Step(0.9, "Assigning clusters"))
+        clustered = problem if problem.features is None else problem.joined()
+        memberships = read_memberships(clustered, trained, settings.as_dict(), device)
+        return replace(trained, clusters=memberships.argmax(1), memberships=memberships)
 
 
-def _fit(problem: Problem, settings: CeeGCNSettings, device: torch.device, progress: Progress) -> Found:
-    random = generator(problem.seed, device)
-    contraction = contract(problem, settings, device, portion(progress, 0, 0.1))
-    network = _untrained_network(problem, settings, device, portion(progress, 0.1, 0.2))
+def _train(survey: Survey, settings: CeeGCNSettings, device: torch.device, progress: Progress) -> Found:
+    """All that does not depend on reading out at one K."""
+    problem, weights = survey.problem, survey.weights
+    is_scanned = settings.features == "consensus"
+    partitions = survey.partitions if is_scanned else None
+    contraction = contract(problem, settings, device, portion(progress, 0, 0.15))
+    start = _starting_features(problem, partitions, settings, device, portion(progress, 0.15, 0.2))
+    network = _untrained_network(problem, start, weights, settings).to(device)
+    kept, random = np.flatnonzero(contraction.kept), generator(problem.seed, device)
+    history, checkpoints = train(network, weights, kept, problem.k, settings, random, portion(progress, 0.2, 0.9))
 
-    weights = rescaled(problem.adjacency, settings.weights)
-    edges = edges_of(weights)
-    log_odds = log_odds_real(weights, settings.epochs if settings.edge_trust else 0, problem.seed)
-    trusted = with_edge_values(weights, edges.weight * (MIN_TRUST + (1 - MIN_TRUST) * special.expit(log_odds)))
-    kept = np.flatnonzero(contraction.kept)
-    history, checkpoints = train(network, trusted, kept, problem.k, settings, random, portion(progress, 0.2, 0.9))
-
-    points, attention, zeroed = Inference(network, trusted, problem.is_main, settings).summary()
-    shares = readout.memberships(
-        points[torch.tensor(problem.main, device=device)],
-        torch.tensor(problem.components, device=device),
-        problem.k,
-        settings.fuzziness,
-        random,
-        BlockModel(Sparse.of(problem.within(trusted), device)) if settings.last_pass else None,
-        anchored=network.attributes.numel() > 0,
-        progress=portion(progress, 0.9, 1),
-    )
-    memberships = problem.spread(shares.cpu().numpy())
-    parameters = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
+    embedded = problem if problem.features is None else problem.joined()
+    points, attention, zeroed = Inference(network, weights, embedded.is_main, settings).summary()
+    model = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
+    model |= checkpoints | {"trusted_weights": weights.data}
+    if problem.features is not None:
+        model["own_features"] = problem.features
+    unlikeness = _unlikeness(points, edges_of(weights))
     return Found(
-        clusters=memberships.argmax(1),
-        memberships=memberships,
+        clusters=np.zeros(len(points), int),
         embedding=points.cpu().numpy(),
         attention=attention,
-        noise_score=special.expit(LIKENESS_IN_ODDS * _unlikeness(points, edges) - log_odds.astype(float)),
+        noise_score=special.expit(LIKENESS_IN_ODDS * unlikeness - survey.log_odds.astype(float)),
         contraction=contraction,
         history=history,
+        model=model,
+        partitions=partitions,
+        k_evidence=survey.levels.drop(columns="run") if is_scanned else None,
         scores={"zeroed_attention": zeroed},
-        model=parameters | checkpoints | {"trusted_weights": trusted.data},
         device=device.type,
     )
 
 
+def _starting_features(
+    problem: Problem, partitions: np.ndarray | None, settings: CeeGCNSettings, device: torch.device, progress: Progress
+) -> np.ndarray:
+    """Of the main nodes."""
+    if partitions is not None:
+        consensus = Consensus(partitions[:, problem.main], device)
+        points = consensus.points(None, features.BLOCK, generator(problem.seed, device))
+        return features.padded(features.unit_rows(points.cpu().numpy()))
+    if settings.features == "spectral":
+        weights = problem.within(rescaled(problem.adjacency, settings.weights))
+        return features.spectral_features(weights, problem.k, device, progress)
+    width = features.width_for(problem.k)
+    return np.random.default_rng(problem.seed).standard_normal((len(problem.main), width), np.float32) / width**0.5
+
+
 def _untrained_network(
-    problem: Problem, settings: CeeGCNSettings, device: torch.device, progress: Progress
+    problem: Problem, start: np.ndarray, weights: sparse.csr_array, settings: CeeGCNSettings
 ) -> AttentionNetwork:
-    random = generator(problem.seed, torch.device("cpu"))
-    weights = problem.within(rescaled(problem.adjacency, settings.weights))
-    if settings.features == "ids":
-        width = features.width_for(problem.k)
-        columns = torch.randn(len(problem.main), width, generator=random, device="cpu").numpy() / width**0.5
-    else:
-        columns = features.spectral_features(weights, problem.k, device, progress)
-    attributes = np.empty((len(columns), 0), np.float32)
-    if settings.use_attributes and problem.attributes is not None:
-        attributes = features.attribute_features(problem.attributes, weights)
-    return AttentionNetwork(problem.spread(columns), problem.spread(attributes), settings, random).to(device)
+    start, own = problem.spread(start), np.empty((weights.shape[0], 0), np.float32)
+    if problem.features is not None:
+        own = node_features.smoothed(problem.features, node_features.smoother(weights, problem.features))
+        start, own = STRUCTURE_WEIGHT * start, features.padded(own)
+    return AttentionNetwork(start, own, settings, generator(problem.seed, torch.device("cpu")))
 
 
 def _unlikeness(points: torch.Tensor, edges: Edges, at_once: int = 2**16) -> np.ndarray:

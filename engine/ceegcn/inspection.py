@@ -86,4 +86,4 @@ def _inference(result: Result) -> Inference:
     network = AttentionNetwork(result.model["features"], result.model["attributes"], settings, torch.Generator())
     network.load_state_dict({name: torch.tensor(result.model[name]) for name in network.state_dict()})
     weights = with_values(result.graph.adjacency, result.model["trusted_weights"])
-    return Inference(network, weights, result.is_main, settings)
+    return Inference(network, weights, result.is_embedded, settings)

@@ -6,7 +6,8 @@ from typing import Any
 from engine.core.settings import setting
 from engine.partition.settings import WEIGHT_RULES, DeviceSettings
 
-MAX_KEPT = 50_000  # by default; the layers have too few parameters to gain from more
+MAX_CORES = 30  # by default; each costs a search of the whole graph
+MAX_KEPT = 2_500  # by default; the layers have too few parameters to gain from more
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,11 @@ class ContractionSettings(DeviceSettings, link="contraction"):
         step=0.05,
     )
     cores: int | None = setting(
-        None, "Cores", "How many nodes the subgraph grows from. Left empty: three for each cluster.", low=1, high=3000
+        None,
+        "Cores",
+        f"How many nodes the subgraph grows from. Left empty: three a cluster, up to {MAX_CORES}.",
+        low=1,
+        high=3000,
     )
     phi: float = setting(
         0.15,
@@ -82,17 +87,17 @@ class CeeGCNSettings(ContractionSettings, link="ceegcn"):
     layers: int = setting(3, "Layers", "Each layer lets a node hear from one step farther away.", low=1, high=8, step=1)
     heads: int = setting(8, "Heads", "How many attention patterns each layer learns.", low=1, high=16, step=1)
     epochs: int = setting(
-        50, "Epochs", "How many training steps to take. 0 leaves the model untrained.", low=0, high=5000
+        30, "Epochs", "How many training steps to take. 0 leaves the model untrained.", low=0, high=5000
     )
     learning_rate: float = setting(0.005, "Learning rate", "The size of Adam's steps.", low=0, high=1)
     features: str = setting(
-        "spectral",
-        "Node features",
-        "What a node starts from. Learned ones stay random for nodes outside the subgraph.",
-        choices={"spectral": "Eigenvectors", "ids": "Learned for each id"},
+        "consensus",
+        "Starting features",
+        "What a node starts from, beside any features of its own. Learned ones stay random outside the subgraph.",
+        choices={"consensus": "Leiden's consensus", "spectral": "Eigenvectors", "ids": "Learned for each id"},
     )
     use_attributes: bool = setting(
-        True, "Use node attributes", "Add the node table's numeric columns to the features, if it has any."
+        False, "Use all numeric columns", "Take every numeric column of the nodes as a feature, not just those chosen."
     )
     scoring: str = setting(
         "cosine",
@@ -123,6 +128,9 @@ class CeeGCNSettings(ContractionSettings, link="ceegcn"):
         choices={"fresh": "The input weights", "cumulative": "The last epoch's (Eq. 11)", "none": "No refinement"},
     )
     edge_trust: bool = setting(True, "Learn edge trust", "Learn which edges look like random pairs, and weaken them.")
+    learn_weights: bool = setting(
+        True, "Learn what weights mean", "Learn how far a heavier edge is likelier to lie inside a cluster."
+    )
     input_noise: float = setting(
         1.0,
         "Input noise",
@@ -148,6 +156,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "weight_factor": "share",
         "refinement": "cumulative",
         "edge_trust": False,
+        "learn_weights": False,
         "input_noise": 0.0,
         "fuzziness": 2.0,
         "last_pass": False,

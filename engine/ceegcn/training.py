@@ -18,8 +18,12 @@ from engine.core.progress import Progress, Step
 from engine.numerics.adam import Adam
 from engine.numerics.device import Sparse, floats
 from engine.partition import fuzzy
+from engine.partition.starts import Points, random_starts
 
 CENTRE_STEPS = 3
+MAX_CENTRES = 64  # the modularity loss needs no finer clusters than these, and its cost grows with them
+SCALE = 2.0  # the contrastive loss sees rows of this length; at 1 it is nearly linear, and the embedding collapses
+SLOW_MIXING = 0.1  # of the learning rate, for W₂ where nodes have features: at the full rate it forgets them
 CHECKPOINTS = 10
 SECONDS_BETWEEN_CURVES = 0.25  # reading the losses makes the host wait for a GPU, so it is done seldom
 
@@ -42,7 +46,7 @@ def train(
     if settings.epochs == 0:
         return Trained(_history(losses, settings.eta), {})
     objective = _Objective(network, weights, kept, k, settings, random)
-    optimiser = Adam(network.parameters(), settings.learning_rate)
+    optimiser = Adam(network.parameters(), settings.learning_rate, slowed=_slowed(network))
     checkpoints, curves, drawn_at = {}, None, 0.0
     for epoch in range(settings.epochs):
         if epoch % -(-settings.epochs // CHECKPOINTS) == 0:
@@ -56,6 +60,12 @@ def train(
     if not losses.isfinite().all():
         raise InputError("Training diverged. Lower the learning rate.")
     return Trained(_history(losses, settings.eta), {name: vector.cpu().numpy() for name, vector in checkpoints.items()})
+
+
+def _slowed(network: AttentionNetwork) -> list[float]:
+    """Each parameter's share of the learning rate."""
+    has_features = network.attributes.numel() > 0
+    return [SLOW_MIXING if has_features and name.endswith("w2") else 1.0 for name, _ in network.named_parameters()]
 
 
 class _Objective:
@@ -74,7 +84,7 @@ class _Objective:
         if subgraph.nnz == 0:
             raise InputError("The contraction left no edge to train on. Lower the threshold or keep more nodes.")
         looped = with_self_loops(subgraph, settings.self_loop)
-        self.network, self.settings, self.random, self.k = network, settings, random, min(k, len(kept))
+        self.network, self.settings, self.random, self.k = network, settings, random, min(k, len(kept), MAX_CENTRES)
         self.kept = torch.tensor(kept, device=random.device)
         self.hoods = neighbourhoods(looped, settings.weight_factor, random.device)
         self.weights = floats(looped.data * (entry_rows(looped) != looped.indices), random.device)
@@ -88,13 +98,13 @@ class _Objective:
             features.add(noise, alpha=self.settings.input_noise / features.shape[1] ** 0.5), self.hoods
         )
         points = centred_unit(output.embedding)
-        contrastive = self.contrastive(output.embedding if self.settings.scoring == "dot" else points)
+        contrastive = self.contrastive(output.embedding if self.settings.scoring == "dot" else points * SCALE)
         return contrastive, soft_modularity(self._refined(output.attention), self._memberships(points))
 
     def _memberships(self, points: torch.Tensor) -> torch.Tensor:
         fixed, m = points.detach(), self.settings.fuzziness
         if self.centres is None:
-            self.centres = fuzzy.fit(fixed, torch.zeros_like(self.kept), self.k, m, 1, self.random).centres
+            self.centres = random_starts(Points(fixed, torch.zeros_like(self.kept)), self.k, 1, self.random)[0]
         self.centres = fuzzy.advance(fixed, self.centres, m, CENTRE_STEPS)
         return fuzzy.log_memberships(points, self.centres, m)[0].exp().T.contiguous()
 

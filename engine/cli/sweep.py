@@ -57,8 +57,6 @@ def run(arguments: argparse.Namespace) -> None:
     print(means.round(3).reset_index().to_string(index=False))
     for error, count in done.runs["error"].value_counts().drop("", errors="ignore").items():
         print(f"Failed runs: {count}. {error}")
-    if done.recommended:
-        print(
-            "Recommended, without labels:", ", ".join(f"{name} = {value}" for name, value in done.recommended.items())
-        )
+    counts = sorted(set(done.scored["clusters"]))
+    print(f"Clusters found: {', '.join(f'{count:g}' for count in counts)}. {done.verdict}")
     print(f"Written to {arguments.out}")

@@ -15,6 +15,9 @@ class Method:
     settings: type[Settings]
     fit: Callable[[Problem, Any, Progress], Found]  # imports its slow libraries when it is called
     uses_k: bool = True
+    needs_k: bool = True  # where the user gives none, Shoal chooses it first
+    uses_features: bool = False
+    has_levels: bool = False  # its result can be read out at another K
     trains: bool = False
     contracts: bool = False  # it trains on a subgraph, and has the settings of `engine.contract`
     has_attention: bool = False

@@ -4,24 +4,20 @@ import time
 from dataclasses import replace
 from typing import Any, Unpack
 
-import numpy as np
 import pandas as pd
 
 from engine.ceegcn.settings import ContractionSettings
 from engine.clustering.methods import METHODS
+from engine.clustering.posing import with_chosen_k, with_features, with_given_k
 from engine.clustering.settings import METHOD_SETTINGS, RunSettings, method_settings
 from engine.core import options
-from engine.core.graph import Graph, as_graph, numbered_by_size
+from engine.core.graph import Graph, as_graph
 from engine.core.problem import Contraction, Found, Problem
 from engine.core.progress import Progress, Step, portion, silent
 from engine.core.public import takes_settings
 from engine.core.scores import score
-from engine.results.result import ISOLATED, Result
-
-WEAK_EVIDENCE = (
-    "No number of clusters describes this graph better than its degrees alone do. The clusters may be no better than "
-    "those of a degree-preserving shuffle; the shuffle test can tell."
-)
+from engine.results.numbering import count_notes, numbered
+from engine.results.result import Result
 
 
 @takes_settings(**METHOD_SETTINGS)
@@ -32,6 +28,7 @@ def cluster(
     seed: int = 0,
     *,
     preset: str | None = None,
+    level: int | None = None,
     progress: Progress = silent,
     **settings: "Unpack[options.Cluster]",
 ) -> Result:
@@ -49,6 +46,8 @@ def cluster(
         On one device, the same seed gives the same clusters.
     preset : str, optional
         Starting values for the settings, such as "paper" for CeeGCN as its paper describes it.
+    level : int, optional
+        Read the trained result out at this many clusters, as `Result.at` does.
     progress : callable, optional
         Called with each `Step` of the work. Raising in it cancels the call.
     **settings
@@ -66,32 +65,32 @@ def cluster(
     (2, 34, True)
     """
     graph = as_graph(graph)
-    run = RunSettings(method, k, seed)
+    run = RunSettings(method, k, seed, level)
     own = method_settings(run.method, preset, dict(settings))
     progress(Step(0, "Loading libraries"))
-    chosen = METHODS[run.method]
-    started = time.perf_counter()
-    if not chosen.uses_k:
-        problem, k_evidence = Problem.of(graph, None, run.seed), None
-    else:
-        problem, k_evidence = _problem_with_k(graph, run, getattr(own, "device", "cpu"), portion(progress, 0, 0.2))
-    found = _numbered(
-        chosen.fit(problem, own, progress if k_evidence is None else portion(progress, 0.2, 1)), problem, graph
-    )
-    found_k = int(found.clusters[problem.main].max()) + 1
-    if found.noise_score is None:
-        from engine.numerics.overlap import jaccard
-
-        found = replace(found, noise_score=1 - jaccard(graph.adjacency, *graph.edges[:2]))
-    return Result(
-        **vars(replace(found, scores=score(graph, found.clusters) | found.scores)),
+    chosen, started = METHODS[run.method], time.perf_counter()
+    asked = run.k if chosen.uses_k else None
+    problem, k_evidence, notes = _problem(graph, asked, run.seed, chosen.needs_k, portion(progress, 0, 0.2))
+    feature_names: tuple[str, ...] = ()
+    if chosen.uses_features:
+        problem, feature_names, on_features = with_features(problem, graph, getattr(own, "use_attributes", False))
+        notes += on_features
+    elif graph.features is not None or graph.feature_columns:
+        notes.append(f"{chosen.title} uses the edges alone, and not the nodes' features.")
+    found = chosen.fit(problem, own, portion(progress, 0.2, 1))
+    clustered = problem if problem.features is None else problem.joined()
+    found = _completed(numbered(found, clustered, graph), graph, k_evidence)
+    found_k = int(found.clusters[clustered.main].max()) + 1
+    result = Result(
+        **vars(found),
         graph=graph,
-        settings=run.as_dict() | own.as_dict(),
+        settings=run.as_dict() | {"level": None} | own.as_dict(),
         k=found_k,
-        k_evidence=k_evidence,
-        notes=_notes(found.clusters, found_k, problem.k if chosen.uses_k else found_k, k_evidence),
+        feature_names=feature_names,
+        notes=(*count_notes(found.clusters, found_k, asked), *notes),
         seconds=time.perf_counter() - started,
     )
+    return result.at(run.level) if run.level is not None and chosen.has_levels else result
 
 
 @takes_settings(ContractionSettings)
@@ -133,46 +132,29 @@ def contract(
     from engine.numerics.device import using
 
     own = ContractionSettings.of(**settings)
-    problem, _ = _problem_with_k(as_graph(graph), RunSettings(k=k, seed=seed), own.device, portion(progress, 0, 0.5))
+    run = RunSettings(k=k, seed=seed)
+    problem = _problem(as_graph(graph), run.k, run.seed, True, portion(progress, 0, 0.5))[0]
     with using(own.device) as device:
         return contraction.contract(problem, own, device, portion(progress, 0.5, 1))
 
 
-def _problem_with_k(
-    graph: Graph, run: RunSettings, device_name: str, progress: Progress
-) -> tuple[Problem, pd.DataFrame | None]:
-    problem = Problem.of(graph, run.k, run.seed)
-    if run.k is not None:
-        return problem, None
-    from engine.numerics.device import using
-    from engine.partition.choose_k import evidence_by_k
-
-    with using(device_name) as device:
-        # One seed for the search, so that K does not change with the run's.
-        table = evidence_by_k(replace(problem, seed=0), device, progress=progress)
-    return replace(problem, k=int(table["k"][table["evidence"].idxmax()])), table.copy()
+def _problem(
+    graph: Graph, k: int | None, seed: int, needs_k: bool, progress: Progress
+) -> tuple[Problem, pd.DataFrame | None, list[str]]:
+    """With the support for each K and notes on it, where K was chosen."""
+    if k is not None:
+        return with_given_k(graph, k, seed, progress), None, []
+    if needs_k:
+        return with_chosen_k(graph, seed, progress)
+    return Problem.of(graph, None, seed), None, []
 
 
-def _numbered(found: Found, problem: Problem, graph: Graph) -> Found:
-    own = found.clusters[problem.main]
-    by_size = numbered_by_size(own)
-    k = by_size.max() + 1
-    clusters = np.where(graph.degrees > 0, graph.components - problem.components.max() - 1 + k, ISOLATED)
-    clusters[problem.main] = by_size
-    if found.memberships is None:
-        return replace(found, clusters=clusters)
-    former = np.empty(k, dtype=int)
-    former[by_size] = own
-    unused = np.setdiff1d(np.arange(found.memberships.shape[1]), former)
-    return replace(found, clusters=clusters, memberships=found.memberships[:, np.concatenate([former, unused])])
+def _completed(found: Found, graph: Graph, k_evidence: pd.DataFrame | None) -> Found:
+    """With its scores, and with a noise score if the method gave none."""
+    if found.noise_score is None:
+        from engine.numerics.overlap import jaccard
 
-
-def _notes(clusters: np.ndarray, k: int, wanted: int, k_evidence: pd.DataFrame | None) -> tuple[str, ...]:
-    pieces, isolated = clusters.max() + 1 - k, np.count_nonzero(clusters == ISOLATED)
-    notes = {
-        f"The method used only {k} of the {wanted} clusters.": k < wanted,
-        f"Small pieces, each a cluster of its own numbered after the {k}: {pieces:,}.": pieces,
-        f"Isolated nodes, in cluster −1: {isolated:,}.": isolated,
-        WEAK_EVIDENCE: k_evidence is not None and k_evidence["evidence"].max() <= 0,
-    }
-    return tuple(note for note, applies in notes.items() if applies)
+        found = replace(found, noise_score=1 - jaccard(graph.adjacency, *graph.edges[:2]))
+    if k_evidence is not None:
+        found = replace(found, k_evidence=k_evidence)
+    return replace(found, scores=score(graph, found.clusters) | found.scores)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.clustering.methods import DEFAULT_METHOD, METHODS
+from engine.core.problem import MAX_K
 from engine.core.settings import Settings, refuse_unknown, seed_setting, setting, specs
 
 PRESET_NAMES = list(dict.fromkeys(name for method in METHODS.values() for name in method.presets))
@@ -18,9 +19,16 @@ class RunSettings(Settings, link="run"):
         choices={name: method.title for name, method in METHODS.items()},
     )
     k: int | None = setting(
-        None, "K, clusters", "How many clusters to find. Left empty, it is chosen from the graph.", low=1, high=500
+        None, "K, clusters", "How many clusters to find. Left empty, it is chosen from the graph.", low=1, high=MAX_K
     )
     seed: int = seed_setting()
+    level: int | None = setting(
+        None,
+        "Read out at K",
+        "Train as for K, then read the result out at this many clusters, as `result.at` does.",
+        low=1,
+        high=MAX_K,
+    )
 
 
 @dataclass(frozen=True)

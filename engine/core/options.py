@@ -71,13 +71,14 @@ class CeeGCN(TypedDict, total=False):
     heads: int
     epochs: int
     learning_rate: float
-    features: Literal["spectral", "ids"]
+    features: Literal["consensus", "spectral", "ids"]
     use_attributes: bool
     scoring: Literal["cosine", "dot", "gat"]
     weight_factor: Literal["log", "share", "none"]
     self_loop: Literal["max", "mean", "min"]
     refinement: Literal["fresh", "cumulative", "none"]
     edge_trust: bool
+    learn_weights: bool
     input_noise: float
     fuzziness: float
     last_pass: bool
@@ -98,13 +99,14 @@ class Cluster(TypedDict, total=False):
     heads: int
     epochs: int
     learning_rate: float
-    features: Literal["spectral", "ids"]
+    features: Literal["consensus", "spectral", "ids"]
     use_attributes: bool
     scoring: Literal["cosine", "dot", "gat"]
     weight_factor: Literal["log", "share", "none"]
     self_loop: Literal["max", "mean", "min"]
     refinement: Literal["fresh", "cumulative", "none"]
     edge_trust: bool
+    learn_weights: bool
     input_noise: float
     fuzziness: float
     last_pass: bool
@@ -223,8 +225,9 @@ class ReadGraph(TypedDict, total=False):
 
 
 class Stability(TypedDict, total=False):
-    method: Literal["ceegcn", "leiden", "spectral", "hccg", "dmon"]
+    method: Literal["ceegcn", "leiden", "infomap", "spectral", "hccg", "dmon"]
     k: int | None
+    level: int | None
     preset: Literal["shoal", "paper"] | None
     device: Literal["auto", "cpu", "cuda"]
     epsilon: float
@@ -240,13 +243,14 @@ class Stability(TypedDict, total=False):
     heads: int
     epochs: int
     learning_rate: float
-    features: Literal["spectral", "ids"]
+    features: Literal["consensus", "spectral", "ids"]
     use_attributes: bool
     scoring: Literal["cosine", "dot", "gat"]
     weight_factor: Literal["log", "share", "none"]
     self_loop: Literal["max", "mean", "min"]
     refinement: Literal["fresh", "cumulative", "none"]
     edge_trust: bool
+    learn_weights: bool
     input_noise: float
     fuzziness: float
     last_pass: bool
@@ -261,9 +265,10 @@ class Synchronise(TypedDict, total=False):
 
 
 class Trial(TypedDict, total=False):
-    method: Literal["ceegcn", "leiden", "spectral", "hccg", "dmon"]
+    method: Literal["ceegcn", "leiden", "infomap", "spectral", "hccg", "dmon"]
     k: int | None
     seed: int
+    level: int | None
     preset: Literal["shoal", "paper"] | None
     device: Literal["auto", "cpu", "cuda"]
     epsilon: float
@@ -279,13 +284,14 @@ class Trial(TypedDict, total=False):
     heads: int
     epochs: int
     learning_rate: float
-    features: Literal["spectral", "ids"]
+    features: Literal["consensus", "spectral", "ids"]
     use_attributes: bool
     scoring: Literal["cosine", "dot", "gat"]
     weight_factor: Literal["log", "share", "none"]
     self_loop: Literal["max", "mean", "min"]
     refinement: Literal["fresh", "cumulative", "none"]
     edge_trust: bool
+    learn_weights: bool
     input_noise: float
     fuzziness: float
     last_pass: bool

@@ -1,6 +1,6 @@
 """What a clustering method is given, and what it gives back. Labels are in neither."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,9 +10,10 @@ from scipy import sparse
 from engine.core.errors import InputError
 from engine.core.graph import Graph, induced
 
+MAX_K = 2_000
 PIECE_OF_A_CLUSTER = 0.25  # a component smaller than this share of an average cluster is a small piece
-PIECE_OF_THE_LARGEST = 0.1  # the same while K is unknown, as a share of the largest component
-MAX_COMPONENTS = 32  # while K is unknown
+PIECE_OF_THE_LARGEST = 0.1  # the same while K is unknown, as a share of the largest component,
+NEVER_A_PIECE = 20  # unless it has this many nodes
 
 
 @dataclass(frozen=True)
@@ -20,33 +21,31 @@ class Problem:
     adjacency: sparse.csr_array  # of the whole graph
     main: np.ndarray  # the nodes to divide among the K clusters: all but isolated ones and small pieces
     components: np.ndarray  # of the main nodes, numbered from 0; never more than K
-    k: int
+    k: int  # while it is unknown, the least that it can be
     seed: int
-    attributes: pd.DataFrame | None  # numeric columns, of the main nodes
+    is_k_given: bool = True
+    features: np.ndarray | None = None  # of the whole graph: dense columns, from the features that the user chose
 
     @classmethod
-    def of(cls, graph: Graph, k: int | None, seed: int) -> "Problem":
-        """While K is unknown, `k` is the least that it can be."""
+    def of(cls, graph: Graph, k: int | None, seed: int, n_components: int | None = None) -> "Problem":
+        """The main nodes are those of the `n_components` largest components; by default, of all but small pieces."""
         if graph.n_edges == 0:
             raise InputError("The graph has no edges, so there is nothing to cluster.")
         sizes = np.bincount(graph.components[graph.degrees > 0])
-        if k is None:
-            count = k = min(int((sizes >= PIECE_OF_THE_LARGEST * sizes[0]).sum()), MAX_COMPONENTS)
-        elif k > sizes.sum():
+        if k is not None and k > sizes.sum():
             raise InputError(f"k is {k:,}, but only {sizes.sum():,} nodes have an edge.")
-        else:
-            large = int((sizes >= PIECE_OF_A_CLUSTER * sizes.sum() / k).sum())
-            count = max(min(large, k), int(np.searchsorted(sizes.cumsum(), k)) + 1)
+        count = _main_components(sizes, k) if n_components is None else n_components
         main = np.flatnonzero(graph.components < count)
-        numeric = None if graph.attributes is None else graph.attributes.select_dtypes(["number", "bool"]).iloc[main]
-        return cls(
-            graph.adjacency,
-            main,
-            graph.components[main],
-            k,
-            seed,
-            None if numeric is None or numeric.empty else numeric,
-        )
+        return cls(graph.adjacency, main, graph.components[main], k or count, seed, k is not None)
+
+    @property
+    def n_components(self) -> int:
+        return int(self.components.max()) + 1
+
+    def joined(self) -> "Problem":
+        """Every node that has an edge, as if in one component: features can tell where a small piece belongs."""
+        main = np.flatnonzero(np.diff(self.adjacency.indptr))
+        return replace(self, main=main, components=np.zeros(len(main), int))
 
     @cached_property
     def is_main(self) -> np.ndarray:
@@ -63,6 +62,15 @@ class Problem:
         whole = np.zeros((self.adjacency.shape[0], *rows.shape[1:]), rows.dtype)
         whole[self.main] = rows
         return whole
+
+
+def _main_components(sizes: np.ndarray, k: int | None) -> int:
+    """`sizes` fall. An average cluster is reckoned without the smaller components, however many they are."""
+    if k is None:
+        return min(int((sizes >= min(PIECE_OF_THE_LARGEST * sizes[0], NEVER_A_PIECE)).sum()), MAX_K)
+    large = int((sizes >= PIECE_OF_A_CLUSTER * sizes.cumsum() / k).sum())
+    to_hold_k = int(np.searchsorted(sizes.cumsum(), k)) + 1
+    return max(min(large, k), to_hold_k)
 
 
 @dataclass(frozen=True)
@@ -87,5 +95,7 @@ class Found:
     contraction: Contraction | None = None
     history: pd.DataFrame | None = None  # losses by epoch
     model: dict[str, np.ndarray] | None = None
+    partitions: np.ndarray | None = None  # (runs, nodes): Leiden's, from coarse to fine; −1 where a node took no part
+    k_evidence: pd.DataFrame | None = None  # one row a K: k, evidence, modularity, stability, support
     scores: dict[str, float] = field(default_factory=dict)
     device: str = "cpu"

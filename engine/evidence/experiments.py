@@ -31,6 +31,8 @@ EXPERIMENTS = {
             "No refinement": {"refinement": "none"},
             "No contraction": {"keep": 1.0, "threshold": None},
             "No edge trust": {"edge_trust": False},
+            "No learned weights": {"learn_weights": False},
+            "Eigenvectors, not the consensus": {"features": "spectral"},
             "No last pass": {"last_pass": False},
         },
     ),

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from engine.ceegcn.settings import CeeGCNSettings
@@ -53,6 +54,8 @@ def trials(grid: Mapping[str, Iterable[Any]], seeds: int, settings: Mapping[str,
     """Every combination of the grid's values with every seed, over `settings`. Bad ones are refused before any runs."""
     own = dict(settings)
     run = RunSettings(**{name: own.pop(name) for name in specs(RunSettings) if name in own})
+    if "k" in grid:
+        run = replace(run, level=None)  # which would override every K
     base = run.as_dict() | method_settings(run.method, own.pop("preset", None), own).as_dict()
     values = {name: list(dict.fromkeys(map(axis(name).spec.checked, given))) for name, given in grid.items()}
     if not values or not all(values.values()) or any(None in given for given in values.values()):

@@ -64,7 +64,7 @@ def shuffle_test(result: Result, progress: Progress = silent) -> ShuffleTest:
     def quality(run: Result) -> float:
         return modularity(rescaled(run.graph.adjacency, "balanced"), run.clusters)
 
-    settings: dict[str, Any] = result.settings | {"k": result.k}
+    settings: dict[str, Any] = result.settings | {"k": result.k, "level": None}
     runs = (
         cluster(
             shuffled(result.graph, seed), progress=one_of(progress, seed, SHUFFLES, "Clustering shuffles"), **settings

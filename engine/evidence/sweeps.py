@@ -7,19 +7,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
+from engine.clustering.methods import METHODS
 from engine.core import options
 from engine.core.cache import fingerprint
 from engine.core.errors import InputError
 from engine.core.graph import Graph, as_graph
 from engine.core.progress import Progress, Step, silent
-from engine.evidence.grid import trials
+from engine.evidence.grid import AXES, trials
 from engine.evidence.trials import measures, run_trial, takes_cluster_settings
 from engine.jobs import Call, Executor, Job, State, WorkerPool
 from engine.jobs.job import Cancelled
 from engine.numerics.threads import thread_count
+from engine.numerics.weights import rescaled
 
+STANDARD_ERRORS = 4  # about the range that chance gives among ten means
+MIN_DIFFERENCE = 0.02
 CORES_PER_WORKER = 4  # a run uses several cores well, and fewer workers share more stages
 
 
@@ -34,13 +39,47 @@ class Sweep:
         return self.runs[self.runs["error"] == ""].drop(columns="error")
 
     @property
+    def indifferent(self) -> list[str]:
+        """The varied settings that move the evidence no more than the seed does, or by under 2%."""
+        runs, names = self.runs_at({}), [name for name in self.varied if name != "noise"]
+        if runs.empty:
+            return []
+        paired = runs["evidence"] - runs.groupby("seed")["evidence"].transform("mean")
+        by_point = paired.groupby([runs[name] for name in names]) if names else None
+        scatter = 0.0 if by_point is None else float(np.sqrt(by_point.var().fillna(0).mean()))
+
+        def is_flat(name: str) -> bool:
+            values = runs.groupby(name)["evidence"].agg(["mean", "count"])
+            chance = STANDARD_ERRORS * scatter / np.sqrt(values["count"].min())
+            spread = values["mean"].max() - values["mean"].min()
+            return len(values) > 1 and spread <= max(chance, MIN_DIFFERENCE * values["mean"].abs().max())
+
+        return [name for name in names if is_flat(name)]
+
+    @property
     def recommended(self) -> dict[str, Any]:
-        """The values with the best mean evidence, which needs no labels. Noise is not chosen: the least is used."""
-        runs, chosen = self.runs_at({}), [name for name in self.varied if name != "noise"]
-        if runs.empty or not chosen:
+        """Of the settings that matter, the values with the most evidence at the least noise. It needs no labels."""
+        runs, passed_over = self.runs_at({}), ["noise", *self.indifferent]
+        chosen = [name for name in self.varied if name not in passed_over and runs[name].nunique() > 1]
+        if not chosen:
             return {}
         best = self.trials[runs.groupby(chosen)["evidence"].transform("mean").idxmax()]
         return {name: best[name] for name in chosen}
+
+    @property
+    def verdict(self) -> str:
+        """What to choose, and what makes no difference."""
+        sentences = []
+        if best := self.recommended:
+            values = ", ".join(f"{AXES[name].caption} = {value:g}" for name, value in best.items())
+            sentences.append(f"Recommended without labels: {values}.")
+        method = METHODS[self.trials[0]["method"]]
+        for name in self.indifferent:
+            if name == "k" and not method.uses_k:
+                sentences.append(f"{method.title} ignores K.")
+            else:
+                sentences.append(f"{AXES[name].caption} makes no difference here beyond what the seed does.")
+        return " ".join(sentences)
 
     def runs_at(self, values: Mapping[str, Any]) -> pd.DataFrame:
         """The scored runs with these values, and with the least noise unless they name it."""
@@ -138,10 +177,11 @@ def local_workers(count: int | None = None) -> WorkerPool:
 
 
 def score_trial(graph: Graph, trial: Mapping[str, Any], progress: Progress = silent) -> dict[str, float]:
-    from engine.partition.choose_k import evidence_for
+    from engine.partition.evidence import Judge
 
     result = run_trial(graph, trial, progress)
-    return {"evidence": evidence_for(graph, result)} | measures(result, graph)
+    groups = np.where(result.is_main, result.clusters, result.k)  # small pieces count as one more cluster
+    return {"evidence": Judge(rescaled(graph.adjacency, "balanced")).fit(groups).evidence} | measures(result, graph)
 
 
 def _row(job: Job) -> dict[str, Any]:

@@ -8,14 +8,17 @@ import numpy as np
 import pandas as pd
 
 from engine.clustering import cluster
+from engine.clustering.methods import DEFAULT_METHOD, METHODS
 from engine.clustering.settings import METHOD_SETTINGS, PresetSettings, RunSettings
 from engine.core import options
 from engine.core.errors import InputError
 from engine.core.graph import Graph, as_graph
-from engine.core.progress import Progress, Step, silent
+from engine.core.progress import Progress, Step, portion, silent
 from engine.core.public import takes_settings
 from engine.core.scores import modularity
 from engine.core.settings import Settings, setting
+from engine.evidence import verdict
+from engine.evidence.held_out import hold_out
 from engine.results.result import Result
 
 takes_cluster_settings = takes_settings(RunSettings, PresetSettings, **METHOD_SETTINGS)
@@ -32,6 +35,9 @@ class RepeatSettings(Settings, link="repeat"):
 class Comparison:
     runs: pd.DataFrame  # one row a run: name, seed, clusters, seconds and its scores
     clusters: dict[str, np.ndarray]  # of each contender's first seed
+    subject: str = ""  # the contender that the verdict is about; by default the first
+    variants: tuple[str, ...] = ()  # the others that use the subject's method
+    untrained: np.ndarray | None = None  # the subject's first clusters without training
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -40,18 +46,17 @@ class Comparison:
 
     @property
     def verdict(self) -> str:
-        """Who leads, and whether by more than the seeds differ."""
-        measure = "ami" if "ami" in self.runs else "modularity"
-        ranked = self.summary[measure].fillna(0).sort_values("mean", ascending=False, kind="stable")
-        (first, (best, spread)), *others = ranked.iterrows()
-        on = "AMI" if measure == "ami" else "modularity, the only score that needs no labels"
-        if not others:
-            return f"{first} scores {best:.3f} on {on}."
-        second, (next_best, next_spread) = others[0]
-        scores = f"{best:.3f} against {next_best:.3f}"
-        if best - next_best <= max(np.hypot(spread, next_spread), 0.005):
-            return f"{first} is level with {second} on {on}: {scores}."
-        return f"{first} leads {second} on {on}: {scores}."
+        """How the subject scores against the best other method, how far they agree, and what training changed."""
+        subject = self.subject or next(iter(self.clusters))
+        others = [name for name in self.clusters if name != subject]
+        rivals = [name for name in others if name not in self.variants] or others
+        sentences = [
+            verdict.on_scores(self.runs, subject, rivals),
+            *verdict.on_agreement(self.clusters, subject, rivals),
+        ]
+        if self.untrained is not None:
+            sentences.append(verdict.on_training(self.clusters[subject], self.untrained))
+        return " ".join(sentences)
 
 
 def run_trial(graph: Graph, trial: Mapping[str, Any], progress: Progress = silent) -> Result:
@@ -103,7 +108,9 @@ def compare(
     Returns
     -------
     Comparison
-        `runs` has a row a run, `summary` the means and deviations, and `verdict` a sentence on who leads.
+        `runs` has a row a run, `summary` the means and deviations, and `verdict` says in words how CeeGCN, or
+        else the first contender, stands. Where labels are missing or barely follow the graph, `held_out` is the
+        AUC for predicting a tenth of the edges from the clusters of the rest.
 
     Examples
     --------
@@ -117,13 +124,38 @@ def compare(
         contenders = {RunSettings(method=name).method: {"method": name} for name in names}
     if not contenders:
         raise InputError("Choose at least one contender.")
+    planned = {name: {**settings, **own} for name, own in contenders.items()}
+    trials = [
+        (name, trial | {"seed": trial.get("seed", 0) + number})
+        for name, trial in planned.items()
+        for number in range(seeds)
+    ]
     rows: list[dict[str, Any]] = []
     clusters: dict[str, np.ndarray] = {}
-    for name, own in contenders.items():
-        trial: dict[str, Any] = {**settings, **own}
-        for seed in range(trial.get("seed", 0), trial.get("seed", 0) + seeds):
-            watch = one_of(progress, len(rows), seeds * len(contenders), f"{name}, seed {seed}")
-            result = run_trial(graph, {**trial, "seed": seed}, watch)
-            rows.append({"name": name, "seed": seed} | measures(result, graph))
-            clusters.setdefault(name, result.clusters)
-    return Comparison(pd.DataFrame(rows), clusters)
+    for name, trial in trials:
+        watch = one_of(portion(progress, 0, 0.5), len(rows), len(trials), f"{name}, seed {trial['seed']}")
+        result = run_trial(graph, trial, watch)
+        rows.append({"name": name, "seed": trial["seed"]} | measures(result, graph))
+        clusters.setdefault(name, result.clusters)
+    runs = pd.DataFrame(rows)
+    if not verdict.labels_tell(runs):
+        runs["held_out"] = _held_out_scores(graph, trials, seeds, portion(progress, 0.5, 0.95))
+    methods = {name: METHODS[trial.get("method", DEFAULT_METHOD)] for name, trial in planned.items()}
+    subject = next((name for name, method in methods.items() if method.has_attention), next(iter(methods)))
+    variants = tuple(name for name, method in methods.items() if method is methods[subject] and name != subject)
+    untrained = None
+    if methods[subject].trains and planned[subject].get("epochs") != 0:
+        watch = one_of(portion(progress, 0.95, 1), 0, 1, f"{subject}, untrained")
+        untrained = run_trial(graph, planned[subject] | {"epochs": 0}, watch).clusters
+    return Comparison(runs.dropna(axis="columns", how="all"), clusters, subject, variants, untrained)
+
+
+def _held_out_scores(
+    graph: Graph, trials: list[tuple[str, dict[str, Any]]], seeds: int, progress: Progress
+) -> list[float]:
+    """Every contender's n-th seed has the same edges hidden."""
+    splits, scores = [hold_out(graph, number) for number in range(seeds)], []
+    for done, (name, trial) in enumerate(trials):
+        watch, split = one_of(progress, done, len(trials), f"{name}, with edges hidden"), splits[done % seeds]
+        scores.append(split.auc(run_trial(split.rest, trial, watch).clusters) if split else np.nan)
+    return scores

@@ -7,6 +7,7 @@ setting need a step here, and the format a new number.
 from collections.abc import Callable
 from typing import Any
 
+from engine.ceegcn.settings import MAX_CORES, MAX_KEPT
 from engine.clustering.settings import RunSettings, method_settings
 from engine.core.settings import specs
 
@@ -14,7 +15,22 @@ Sections = dict[str, Any]  # graph, result, contraction and model, each a dict o
 
 
 def _from_format_1(sections: Sections) -> None:
-    """Format 2 adds a graph's features."""
+    """Leiden ignored K, weights were never learned, the contraction's defaults were larger, and K went by evidence."""
+    result, contraction = sections["result"], sections["contraction"]
+    settings = result["settings"]
+    if settings["method"] == "leiden":
+        settings["k"] = None
+    if contraction:
+        settings["learn_weights"] = False
+        kept, clusters = contraction["kept"], result["clusters"]
+        if settings["cores"] is None and len(contraction["cores"]) > MAX_CORES:
+            settings["cores"] = len(contraction["cores"])
+        if settings["keep"] is None and settings["threshold"] is None and kept.sum() > MAX_KEPT:
+            settings["keep"] = max(float(kept.sum() / ((clusters >= 0) & (clusters < result["k"])).sum()), 0.01)
+    if (table := result["k_evidence"]) is not None:
+        best = table["evidence"].max()
+        support = table["evidence"].clip(lower=0) / best if best > 0 else (table["evidence"] == best).astype(float)
+        result["k_evidence"] = table.assign(support=support)
 
 
 STEPS: dict[int, Callable[[Sections], None]] = {1: _from_format_1}

@@ -216,6 +216,11 @@ def _check(result: Result) -> None:
     _require(result.clusters.min() >= -1 and result.clusters.max() < graph.n_nodes)
     _require(np.array_equal(np.unique(result.clusters[result.is_main]), np.arange(result.k)))
     _require(len(result.colour_numbers) in (0, result.k) and all(np.isreal(value) for value in result.scores.values()))
+    if (partitions := result.partitions) is not None:
+        _require(
+            partitions.shape[1:] == (graph.n_nodes,) and -1 <= partitions.min() <= partitions.max() < graph.n_nodes
+        )
+        _require(partitions.dtype == np.int32 and ((partitions >= 0) == (partitions[0] >= 0)).all())
     if result.model:
         inputs = result.model["features"], result.model["attributes"]
         _require(all(len(part) == graph.n_nodes and part.shape[1] % 32 == 0 for part in inputs))

@@ -75,11 +75,11 @@ class Sparse:
         return cls(starts, columns, floats(matrix.data, device))
 
     def __matmul__(self, dense: torch.Tensor) -> torch.Tensor:
-        """`dense` is (nodes, ...)."""
+        """`dense` is (columns, ...)."""
         table = dense.reshape(len(dense), -1)
         return functional.embedding_bag(
             self.columns, table, self.starts, mode="sum", per_sample_weights=self.values, include_last_offset=True
-        ).view(dense.shape)
+        ).view(-1, *dense.shape[1:])
 
     def row_sums(self) -> torch.Tensor:
         return self @ self.values.new_ones(len(self.starts) - 1)

@@ -15,10 +15,11 @@ from torch.nn import functional
 from engine.core.cache import stage
 from engine.core.graph import edges_of
 from engine.numerics.adam import Adam
+from engine.numerics.device import using
 from engine.numerics.overlap import overlap
 
 PAIRS = 5_000  # of each kind, to train on
-MAX_NOISE = 0.3  # where edges look no different from random pairs, all stay equally trusted rather than none
+MAX_NOISE = 0.15  # where edges look no different from random pairs, all stay equally trusted rather than none
 LEARNING_RATE = 0.2
 
 
@@ -42,6 +43,7 @@ def log_odds_real(weights: sparse.csr_array, epochs: int, seed: int) -> np.ndarr
     return (of_edges - mean) @ (slopes / spread) + offset
 
 
+@using("cpu")
 def _train(evidence: torch.Tensor, epochs: int) -> tuple[np.ndarray, float]:
     """The first half of `evidence` is of edges. Returns the log-odds as a line."""
     slopes, offset, noise = (evidence.new_zeros(size, requires_grad=True) for size in (evidence.shape[1], 1, 1))

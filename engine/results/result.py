@@ -1,6 +1,8 @@
 """A finished clustering: plain arrays and tables."""
 
-from dataclasses import dataclass, field
+import itertools
+import numbers
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +11,13 @@ import pandas as pd
 
 from engine.core.cache import fingerprint
 from engine.core.display import summary_html
+from engine.core.errors import InputError
 from engine.core.graph import Graph
-from engine.core.problem import Found
+from engine.core.problem import MAX_K, Found, Problem
+from engine.core.scores import matches, score
+from engine.results.numbering import COUNT_NOTES, ISOLATED, count_notes, numbered
 
-ISOLATED = -1
+SAME_CLUSTER = 0.75  # the Jaccard overlap at which a cluster keeps its name
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -31,6 +36,10 @@ class Result(Found):
         Modularity and, where the graph has labels, ami, nmi, ari, acc and f1.
     memberships, embedding : ndarray or None
         One row a node, where the method has them.
+    k_evidence : DataFrame or None
+        How well the graph supports each K: its evidence, stability and support.
+    feature_names : tuple of str
+        The node features that the run was given.
     settings : dict
         `engine.cluster(result.graph, **result.settings)` repeats the run.
     notes : tuple of str
@@ -48,7 +57,7 @@ class Result(Found):
     k: int
     seconds: float
     notes: tuple[str, ...] = ()
-    k_evidence: pd.DataFrame | None = None  # where K was chosen: k, evidence, modularity
+    feature_names: tuple[str, ...] = ()  # the columns, and any matrix, that the user gave as features
     cluster_names: dict[int, str] = field(default_factory=dict)  # those that the user gave
     colour_numbers: tuple[int, ...] = ()  # each cluster's place in the palette, if not its own number
 
@@ -60,6 +69,11 @@ class Result(Found):
     def is_main(self) -> np.ndarray:
         """True for the nodes in one of the K clusters."""
         return (self.clusters >= 0) & (self.clusters < self.k)
+
+    @property
+    def is_embedded(self) -> np.ndarray:
+        """True for the nodes that the method was given. At a low level, some of them may be in small pieces."""
+        return self.is_main if self.embedding is None else self.is_main | self.embedding.any(1)
 
     @property
     def confidence(self) -> np.ndarray:
@@ -106,6 +120,79 @@ class Result(Found):
             "planted_noise": self.graph.planted_noise,
         }
         return pd.DataFrame({name: column for name, column in columns.items() if column is not None})
+
+    @property
+    def has_levels(self) -> bool:
+        """Whether `at` can read this run out at another K."""
+        return self.model is not None and self.embedding is not None
+
+    def at(self, k: int) -> "Result":
+        """The same training, read out at another number of clusters.
+
+        Parameters
+        ----------
+        k : int
+            How many clusters to find. Fewer are returned, with a note, if no more hold together.
+
+        Returns
+        -------
+        Result
+            With this run's embedding and attention. Each cluster has the colour of the one that it is most like here,
+            and keeps its name if it is nearly the same.
+
+        Examples
+        --------
+        >>> result = engine.cluster(engine.example_graph("karate"), k=2, epochs=5)
+        >>> result.at(4).k
+        4
+        """
+        from engine.numerics.device import using
+        from engine.partition.reading import read_memberships
+
+        if not self.has_levels:
+            raise InputError(f"A {self.method} run has no training to read out again. Cluster again with another k.")
+        if isinstance(k, bool) or not isinstance(k, numbers.Integral) or not 1 <= k <= MAX_K:
+            raise InputError(f"k must be a whole number from 1 up to {MAX_K:,}, not {k!r}.")
+        problem = self._problem_at(int(k))
+        with using("auto" if self.device == "cuda" else "cpu") as device:
+            memberships = read_memberships(problem, self, self.settings, device)
+        found = numbered(Found(clusters=memberships.argmax(1), memberships=memberships), problem, self.graph)
+        found_k = int(found.clusters[problem.main].max()) + 1
+        other_notes = [note for note in self.notes if not note.startswith(COUNT_NOTES)]
+        level = replace(
+            self,
+            clusters=found.clusters,
+            memberships=found.memberships,
+            k=found_k,
+            settings=self.settings | {"level": int(k)},
+            scores=self.scores | score(self.graph, found.clusters),
+            notes=(*count_notes(found.clusters, found_k, int(k)), *other_notes),
+        )
+        return replace(level, **level._likeness_to(self))
+
+    def _problem_at(self, k: int) -> Problem:
+        """Of the nodes that were trained on. With fewer clusters than components, the smallest become pieces."""
+        assert self.model is not None
+        if "own_features" in self.model:
+            return Problem.of(self.graph, k, self.settings["seed"]).joined()
+        embedded = self.is_embedded
+        if k > embedded.sum():
+            raise InputError(f"k is {k:,}, but this run clustered only {embedded.sum():,} nodes.")
+        return Problem.of(self.graph, k, self.settings["seed"], min(self.graph.components[embedded].max() + 1, k))
+
+    def _likeness_to(self, before: "Result") -> dict[str, Any]:
+        """The colours and names under which these clusters follow those of `before`."""
+        both = self.is_main & before.is_main
+        former = matches(self.clusters[both], before.clusters[both])
+        colours = before.colour_numbers or range(before.k)
+        free = (number for number in itertools.count() if number not in colours)
+        names = {}
+        for cluster, earlier in former.items():
+            now, then = self.clusters == cluster, before.clusters == earlier
+            if earlier in before.cluster_names and (now & then).sum() >= SAME_CLUSTER * (now | then).sum():
+                names[cluster] = before.cluster_names[earlier]
+        numbers = tuple(colours[former[cluster]] if cluster in former else next(free) for cluster in range(self.k))
+        return {"colour_numbers": numbers, "cluster_names": names}
 
     def to_networkx(self) -> Any:
         """The graph with this run's findings on its nodes and edges.

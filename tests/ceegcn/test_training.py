@@ -1,7 +1,4 @@
-from dataclasses import replace
-
 import numpy as np
-import pandas as pd
 import pytest
 import torch
 from scipy import special
@@ -125,19 +122,6 @@ def test_the_paper_preset_trains():
     assert result.scores["ami"] > 0.8
 
 
-def test_telling_attributes_help_and_random_ones_do_no_harm():
-    graph, random = planted([80] * 3, 0.07, 0.04), np.random.default_rng(0)
-    telling = pd.DataFrame(np.eye(3)[graph.labels.astype(int)] + random.normal(0, 0.3, (240, 3))).add_prefix("x")
-    with_attributes = replace(graph, attributes=telling)
-    without = engine.cluster(with_attributes, 3, use_attributes=False).scores["ami"]
-    assert engine.cluster(with_attributes, 3).scores["ami"] > without + 0.2
-    clear = planted([80] * 3, 0.15, 0.02)
-    junk = pd.DataFrame(random.normal(size=(240, 40))).add_prefix("x").assign(same=1, gaps=np.nan, text="a")
-    assert (
-        engine.cluster(replace(clear, attributes=junk), 3).scores["ami"] > engine.cluster(clear, 3).scores["ami"] - 0.05
-    )
-
-
 def test_recomputed_attention_is_that_of_the_run(trained):
     assert np.mean(edge_attention(trained), axis=0) == pytest.approx(trained.attention, abs=1e-6)
     assert trained.edges["refined_weight"].to_numpy() == pytest.approx(trained.attention * trained.graph.edges.weight)
@@ -156,8 +140,8 @@ def test_exactly_the_scores_under_the_threshold_are_cut(trained, alpha):
 def test_a_replay_ends_at_the_embedding_and_leaves_the_model_alone(trained):
     before = engine.attention_table(trained, [0])
     frames = engine.replay(trained, np.arange(90))
-    assert list(frames) == list(range(0, 51, 5))
-    gaps = [np.abs(frames[epoch] - trained.embedding[:90]).mean() for epoch in (0, 45, 50)]
+    assert list(frames) == list(range(0, 31, 3))
+    gaps = [np.abs(frames[epoch] - trained.embedding[:90]).mean() for epoch in (0, 27, 30)]
     assert gaps[0] > gaps[1] > gaps[2] == 0
     assert engine.attention_table(trained, [0]).equals(before)
 

@@ -19,6 +19,10 @@ from tests.graphs import planted, with_pieces
 every_method = pytest.mark.parametrize("method", METHODS)
 
 
+def has_k_or_says_why(result, k):
+    return result.k == k or (result.k < k and result.notes[0].startswith("Fewer clusters"))
+
+
 @every_method
 def test_planted_clusters_are_found_and_numbered_by_size(method):
     result = engine.cluster(planted([20, 40, 30]), 3, method)
@@ -84,7 +88,7 @@ def test_odd_graphs_give_a_whole_finite_answer(method, name):
         result = engine.cluster(graph, k, method, epochs=2)
         assert result.clusters.min() >= 0
         assert np.isfinite([*result.scores.values(), *result.confidence, *result.noise_score]).all()
-        assert method != "ceegcn" or k is None or result.k == k
+        assert not METHODS[method].uses_k or k is None or has_k_or_says_why(result, k)
 
 
 @settings(max_examples=25)
@@ -99,10 +103,10 @@ def test_any_small_graph_is_clustered_or_plainly_refused(rows, k):
             engine.cluster(graph, k)
         return
     result = engine.cluster(graph, k, epochs=2)
-    assert result.k == k
+    assert has_k_or_says_why(result, k)
     assert ((result.clusters == -1) == (graph.degrees == 0)).all()
     assert np.allclose(result.memberships[result.is_main].sum(1), 1, atol=1e-4)
-    for cluster in range(k):
+    for cluster in range(result.k):
         assert len(set(graph.components[result.clusters == cluster])) == 1
 
 

@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import engine
 from engine.evidence.experiments import EXPERIMENTS
 from engine.evidence.shuffle import shuffled
+from engine.evidence.sweeps import Sweep
 from tests.graphs import planted, with_pieces
 
 
@@ -13,7 +15,7 @@ def test_k_is_chosen_right_nine_times_in_ten():
         sizes = np.random.default_rng(seed).integers(20, 60, k)
         result = engine.cluster(planted(sizes, 0.4, 0.12 / k, seed), epochs=0)
         right.append(result.k == k)
-        assert result.k_evidence.set_index("k")["evidence"].idxmax() == result.k
+        assert result.k_evidence.set_index("k")["support"].idxmax() == result.k
     assert sum(right) >= 9
 
 
@@ -56,7 +58,51 @@ def test_a_comparison_names_the_leader():
     contenders = {"Wrong K": {"k": 2, "method": "spectral"}, "Leiden": {"method": "leiden"}}
     comparison = engine.compare(planted([20] * 4), contenders, 2)
     assert comparison.runs["seed"].tolist() == [0, 1, 0, 1]
-    assert comparison.verdict.startswith("Leiden leads Wrong K on AMI")
+    assert comparison.verdict.startswith("Wrong K trails Leiden on AMI")
+    assert "Leiden splits Wrong K's cluster 0" in comparison.verdict
+
+
+CONTENDERS = {"Leiden": {"method": "leiden"}, "Leiden, log": {"method": "leiden", "weights": "log"}, "CeeGCN": {}}
+
+
+def test_the_verdict_is_about_ceegcn_and_what_training_changed():
+    verdict = engine.compare(planted([20] * 3), CONTENDERS, 2, epochs=2).verdict
+    assert verdict.startswith("CeeGCN is level with Leiden")
+    assert verdict.endswith("All find the same clusters. Training changed no node's cluster.")
+
+
+def test_one_seed_names_no_leader():
+    verdict = engine.compare(planted([20] * 4), CONTENDERS | {"CeeGCN": {"k": 2}}, 1, epochs=2).verdict
+    assert "One seed cannot tell" in verdict and "trails" not in verdict
+
+
+@pytest.mark.parametrize("labels", [None, np.arange(160) % 2], ids=["none", "unrelated"])
+def test_without_telling_labels_hidden_edges_decide(labels):
+    graph = engine.Graph.from_scipy(planted([40] * 4, 0.4, 0.02).adjacency, labels=labels)
+    contenders = {"Two": {"k": 2}, "Four": {"k": 4}, "Sixty": {"k": 60}}
+    comparison = engine.compare(graph, contenders, 3, method="leiden")
+    assert comparison.summary["held_out", "mean"].idxmax() == "Four"
+    assert "Two trails Four, the best of the others, on predicting hidden edges" in comparison.verdict
+    assert ("barely follow" in comparison.verdict) == (labels is not None)
+
+
+def swept(evidence, method="ceegcn"):
+    trials = [
+        {"method": method, "k": k, "alpha": alpha, "seed": seed}
+        for seed in range(3)
+        for k in (2, 3)
+        for alpha in (1.2, 1.8)
+    ]
+    runs = pd.DataFrame(trials).drop(columns="method")
+    return Sweep(("k", "alpha"), trials, runs.assign(evidence=runs.eval(evidence), error=""))
+
+
+def test_a_sweep_recommends_only_what_makes_a_difference():
+    sweep = swept("100 * k + alpha + 30 * seed")
+    assert sweep.recommended == {"k": 3}
+    assert sweep.verdict == "Recommended without labels: K = 3. α makes no difference here beyond what the seed does."
+    assert swept("100 + 40 * sin(7 * seed * alpha * k)").recommended == {}
+    assert swept("100 + seed", "infomap").verdict.startswith("Infomap ignores K.")
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)

@@ -16,6 +16,8 @@ METHOD = Method(
     "CeeGCN",
     CeeGCNSettings,
     fit,
+    uses_features=True,
+    has_levels=True,
     trains=True,
     contracts=True,
     has_attention=True,

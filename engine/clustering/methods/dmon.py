@@ -1,7 +1,8 @@
-"""DMoN (Tsitsulin and others 2023): PyG's pooling layer over one graph convolution, on CeeGCN's features."""
+"""DMoN (Tsitsulin and others 2023): PyG's pooling layer over one graph convolution, on eigenvectors and features."""
 
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from engine.clustering.method import Method
@@ -30,14 +31,16 @@ def fit(problem: Problem, settings: DMoNSettings, progress: Progress) -> Found:
     from engine.numerics.device import floats, seeded_globally, using
     from engine.partition.features import spectral_features
 
+    if problem.features is not None:
+        problem = problem.joined()
     if len(problem.main) > MAX_NODES:
         raise InputError(f"DMoN takes at most {MAX_NODES:,} nodes, and this graph has {len(problem.main):,}.")
     weights = problem.within(rescaled(problem.adjacency, settings.weights))
     with using(settings.device) as device:
-        features, dense = (
-            floats(spectral_features(weights, problem.k, device), device),
-            floats(weights.toarray(), device),
-        )
+        columns = spectral_features(weights, problem.k, device)
+        if problem.features is not None:
+            columns = np.hstack([columns, problem.features[problem.main]])
+        features, dense = floats(columns, device), floats(weights.toarray(), device)
         with seeded_globally(problem.seed):
             convolve, pool = DenseGCNConv(features.shape[1], WIDTH).to(device), DMoNPooling(WIDTH, problem.k).to(device)
         optimiser = Adam([*convolve.parameters(), *pool.parameters()], LEARNING_RATE)
@@ -54,4 +57,4 @@ def fit(problem: Problem, settings: DMoNSettings, progress: Progress) -> Found:
     return Found(clusters=shares.argmax(1), memberships=shares, embedding=points, history=history, device=device.type)
 
 
-METHOD = Method("DMoN", DMoNSettings, fit, trains=True)
+METHOD = Method("DMoN", DMoNSettings, fit, uses_features=True, trains=True)

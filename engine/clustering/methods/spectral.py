@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from engine.clustering.method import Method
 from engine.core.problem import Found, Problem
 from engine.core.progress import Progress
 from engine.numerics.weights import rescaled
 from engine.partition.settings import DeviceSettings, PeerSettings
+
+COMPONENTS_APART = 100  # far beyond the distance between any two unit rows
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,9 @@ def fit(problem: Problem, settings: SpectralSettings, progress: Progress) -> Fou
     weights = problem.within(rescaled(problem.adjacency, settings.weights))
     with using(settings.device) as device:
         points = normalize(top_eigenpairs(weights, problem.k, device, progress=progress)[1].astype(float))
-    clusters = KMeans(problem.k, n_init=10, random_state=problem.seed).fit_predict(points)
+    # The leading eigenvectors can all lie in one component, so each component gets an axis of its own.
+    apart = COMPONENTS_APART * np.eye(problem.n_components)[problem.components]
+    clusters = KMeans(problem.k, n_init=10, random_state=problem.seed).fit_predict(np.hstack([points, apart]))
     return Found(clusters=problem.spread(clusters), embedding=problem.spread(points), device=device.type)
 
 

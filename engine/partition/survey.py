@@ -1,0 +1,98 @@
+"""A first look at a graph, before any training: its partitions at every level, and which weights to believe."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from engine.core.graph import edges_of
+from engine.core.problem import Problem
+from engine.core.progress import Progress, Step, silent
+from engine.numerics.weights import rescaled, with_edge_values, with_values
+from engine.partition.learned_weights import clusters_better_unweighted, learned_weights
+from engine.partition.levels import support_table
+from engine.partition.scan import Scan, scan
+from engine.partition.trust import log_odds_real
+
+MIN_TRUST = 0.05  # so that a node whose edges all look random still has them
+TRUST_STEPS = 50
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Everything in it is computed when it is first asked for."""
+
+    problem: Problem
+    rule: str = "balanced"
+    edge_trust: bool = True
+    learn_weights: bool = True
+    progress: Progress = silent
+
+    @cached_property
+    def log_odds(self) -> np.ndarray:
+        """That each edge of the whole graph is real."""
+        self.progress(Step(0, "Learning which edges to trust"))
+        return log_odds_real(
+            rescaled(self.problem.adjacency, self.rule), TRUST_STEPS if self.edge_trust else 0, self.problem.seed
+        )
+
+    @cached_property
+    def trusted_weights(self) -> sparse.csr_array:
+        return self._times_trust(edges_of(rescaled(self.problem.adjacency, self.rule)).weight)
+
+    @cached_property
+    def views(self) -> tuple[sparse.csr_array, ...]:
+        """Balancing suits counts but ruins kernels, and trust suits noise but harms trees: so there are two."""
+        within, adjacency = self.problem.within, self.problem.adjacency
+        if self._are_weights_noise:
+            equal = np.ones(adjacency.nnz, np.float32)
+            return within(self._times_trust(equal[::2])), within(with_values(adjacency, equal))
+        return within(self.trusted_weights), within(rescaled(adjacency, "raw" if self.learn_weights else self.rule))
+
+    @cached_property
+    def scan(self) -> Scan:
+        arguments = self.views, self.problem.n_components, self.problem.seed
+        usual = scan(*arguments, progress=self.progress)
+        if usual.partitions[-1].max() + 1 >= self.problem.k:
+            return usual
+        return scan(*arguments, self.problem.k, progress=self.progress)
+
+    @cached_property
+    def _learns_weights(self) -> bool:
+        return self.learn_weights and np.ptp(self.problem.adjacency.data) > 0
+
+    @cached_property
+    def _are_weights_noise(self) -> bool:
+        weights = self.problem.within(rescaled(self.problem.adjacency, self.rule))
+        return self._learns_weights and clusters_better_unweighted(weights, self.problem.seed)
+
+    @cached_property
+    def levels(self) -> pd.DataFrame:
+        return support_table(*self.scan)
+
+    @property
+    def partitions(self) -> np.ndarray:
+        """(runs, all nodes), with −1 outside `main`."""
+        whole = np.full((len(self.scan.partitions), self.problem.adjacency.shape[0]), -1, np.int32)
+        whole[:, self.problem.main] = self.scan.partitions
+        return whole
+
+    @cached_property
+    def weights(self) -> sparse.csr_array:
+        """Of the whole graph: each edge's trust, times what its weight says about its ends sharing a cluster."""
+        if not self._learns_weights:
+            return self.trusted_weights
+        best = self.scan.fits.loc[self.levels["run"][self.levels["support"].idxmax()]]
+        raw, usual = (rescaled(self.problem.adjacency, rule) for rule in ("raw", self.rule))
+        if self._are_weights_noise:
+            usual = with_values(usual, np.ones(usual.nnz))
+        of_raw, of_usual = (edges_of(self.problem.within(weights)).weight for weights in (raw, usual))
+        view = self.views[int(best["view"])]
+        knots, worth = learned_weights(view, best["resolution"], of_raw, of_usual, self.problem.seed)
+        return self._times_trust(np.interp(np.log(edges_of(raw).weight), knots, worth))
+
+    def _times_trust(self, weights: np.ndarray) -> sparse.csr_array:
+        trusted = weights / weights.mean() * (MIN_TRUST + (1 - MIN_TRUST) * special.expit(self.log_odds))
+        return with_edge_values(self.problem.adjacency, trusted.astype(np.float32))
