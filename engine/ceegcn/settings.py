@@ -6,8 +6,8 @@ from typing import Any
 from engine.core.settings import setting
 from engine.partition.settings import WEIGHT_RULES, DeviceSettings
 
-MAX_CORES = 30  # by default; each costs a search of the whole graph
-MAX_KEPT = 2_500  # by default; the layers have too few parameters to gain from more
+MAX_CORES = 18  # by default; each costs a search of the whole graph
+MAX_KEPT = 1_500  # by default; the layers have too few parameters to gain from more
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class CeeGCNSettings(ContractionSettings, link="ceegcn"):
     layers: int = setting(3, "Layers", "Each layer lets a node hear from one step farther away.", low=1, high=8, step=1)
     heads: int = setting(8, "Heads", "How many attention patterns each layer learns.", low=1, high=16, step=1)
     epochs: int = setting(
-        30, "Epochs", "How many training steps to take. 0 leaves the model untrained.", low=0, high=5000
+        15, "Epochs", "How many training steps to take. 0 leaves the model untrained.", low=0, high=5000
     )
     learning_rate: float = setting(0.005, "Learning rate", "The size of Adam's steps.", low=0, high=1)
     features: str = setting(

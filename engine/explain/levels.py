@@ -63,7 +63,7 @@ def community_tree(result: Result, levels: Iterable[int] | None = None, progress
             continue
         tables.append(_clusters(level, above))
         columns[level.k] = above = np.where(level.is_main, level.clusters, -1)
-    nodes = pd.DataFrame({"node": result.graph.ids, **columns})
+    nodes = pd.DataFrame({"node": result.graph.ids}).join(pd.DataFrame(columns))
     return CommunityTree(nodes, pd.concat(tables, ignore_index=True))
 
 

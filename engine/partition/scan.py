@@ -15,8 +15,9 @@ from engine.numerics.threads import thread_count
 from engine.partition.evidence import Fit, Judge
 from engine.partition.levels import effective_count
 
-# For graphs with up to this many entries: octaves of resolution between two runs on a view, and Leiden's iterations.
-EFFORT = {300_000: (0.5, 2), 1_000_000: (1.0, 2), 5_000_000: (1.0, 1), np.inf: (2.0, 1)}
+# For graphs up to this size: octaves of resolution between two runs on a view, and Leiden's iterations.
+EFFORT = {200_000: (0.5, 2), 1_000_000: (1.0, 2), 6_000_000: (1.0, 1), np.inf: (2.0, 1)}
+NODE_COST = 8  # in entries
 MAX_OCTAVES = 24  # either way from a resolution of 1
 SPENT = 0.4  # going finer ends where the evidence has fallen to this share of its best
 MIN_MEAN_SIZE = 3  # or where clusters are smaller than this
@@ -43,7 +44,8 @@ def scan(
     Each view is walked away from a resolution of 1 in both directions. A walk ends by its own results alone, so the
     scan does not depend on the number of threads.
     """
-    step, iterations = next(effort for entries, effort in EFFORT.items() if views[0].nnz <= entries)
+    size = views[0].nnz + NODE_COST * views[0].shape[0]
+    step, iterations = next(effort for largest, effort in EFFORT.items() if size <= largest)
     judges, runs, cancelled = [Judge(view) for view in views], [], threading.Event()
 
     def walk(view: int, direction: int) -> None:

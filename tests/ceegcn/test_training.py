@@ -140,8 +140,8 @@ def test_exactly_the_scores_under_the_threshold_are_cut(trained, alpha):
 def test_a_replay_ends_at_the_embedding_and_leaves_the_model_alone(trained):
     before = engine.attention_table(trained, [0])
     frames = engine.replay(trained, np.arange(90))
-    assert list(frames) == list(range(0, 31, 3))
-    gaps = [np.abs(frames[epoch] - trained.embedding[:90]).mean() for epoch in (0, 27, 30)]
+    assert list(frames) == [*range(0, 15, 2), 15]
+    gaps = [np.abs(frames[epoch] - trained.embedding[:90]).mean() for epoch in (0, 14, 15)]
     assert gaps[0] > gaps[1] > gaps[2] == 0
     assert engine.attention_table(trained, [0]).equals(before)
 
