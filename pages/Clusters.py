@@ -1,9 +1,11 @@
 from dashboard.frame import page
+from dashboard.views.clusters import slider
 from dashboard.views.clusters.tabs import TABS
 
 EQUATIONS = r"""
-**Memberships** start from fuzzy c-means on the embedding, $Y_{ic} \propto (1 - h_i \cdot \mu_c)^{-1/(m_f - 1)}$. In the
-last pass each node then leans toward the cluster that it has more weight to than chance would give it.
+**Memberships** start from fuzzy c-means, $Y_{ic} \propto (1 - h_i \cdot \mu_c)^{-1/(m_f - 1)}$, where $h_i$ joins a
+node's embedding with what Leiden's partitions near $K$ agree on. In the last pass each node then leans toward the
+cluster that it has more weight to than chance would give it.
 
 **Modularity**, with $k_i$ a node's total weight and $2m$ the sum of them:
 
@@ -19,4 +21,4 @@ with page.frame(
     "Click a node, or take the lasso from a picture's toolbar: the selection holds in every view.",
     EQUATIONS,
 ):
-    TABS.show(page.require_result())
+    TABS.show(slider.at_chosen_level(page.require_result()))

@@ -7,7 +7,8 @@ chance scores 0 and a perfect match 1:
 
 $$\text{adjusted} = \frac{\text{score} - \mathbb{E}[\text{score}]}{\max(\text{score}) - \mathbb{E}[\text{score}]}$$
 
-Without labels there is only modularity. Leiden maximises exactly that, so it usually leads there.
+**Hidden edges** need no labels, and are no method's own objective. A tenth of the edges are hidden and the rest
+clustered. The score is the chance that a hidden edge joins more densely tied clusters than an unlinked pair does.
 
 **The consensus** matches each seed's clusters to those of the most typical seed, and takes a vote on each node.
 """

@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style
-from engine.drawing import palette
 from engine.drawing.palette import Colouring
 
 MAX_WRITTEN_CELLS = 200
@@ -63,20 +62,3 @@ def confusion(labels: Colouring, clusters: Colouring) -> go.Figure:
     return figure.update_layout(
         xaxis=style.named_axis(columns), yaxis=style.named_axis(rows) | {"autorange": "reversed"}
     )
-
-
-def evidence_by_k(table: pd.DataFrame) -> go.Figure:
-    chosen = table["k"][table["evidence"].idxmax()]
-    line = go.Scatter(
-        x=table["k"],
-        y=table["evidence"],
-        mode="lines+markers",
-        line={"color": palette.ACCENT},
-        customdata=table["modularity"],
-        marker={
-            "size": np.where(table["k"] == chosen, 15, 7),
-            "color": np.where(table["k"] == chosen, palette.WARNING, palette.ACCENT),
-        },
-        hovertemplate="K = %{x}: %{y:,.0f} nats, modularity %{customdata:.2f}<extra></extra>",
-    )
-    return style.figure([line], height=280, x="K", y="Evidence (nats saved)", margin={"t": 8})

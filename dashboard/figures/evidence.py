@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
 
 from dashboard import escape
 from dashboard.figures import style
@@ -51,7 +50,7 @@ def flows(left: Colouring, right: Colouring) -> go.Figure:
             "source": source,
             "target": target + len(left.names),
             "value": counts.to_numpy(),
-            "color": [_faded(left.colours[group], 0.35) for group in source],
+            "color": [style.faded(left.colours[group], 0.35) for group in source],
         },
         valueformat=",",
         valuesuffix=" nodes",
@@ -87,7 +86,7 @@ def sensitivity(runs: pd.DataFrame, varied: tuple[str, ...], measure: str, capti
             x=np.r_[x, x[::-1]],
             y=np.r_[points["mean"] + points["sd"], (points["mean"] - points["sd"]).iloc[::-1]],
             fill="toself",
-            fillcolor=_faded(shade, 0.15),
+            fillcolor=style.faded(shade, 0.15),
             mode="none",
             hoverinfo="skip",
             showlegend=False,
@@ -141,7 +140,3 @@ def surface(runs: pd.DataFrame, varied: tuple[str, ...], measure: str, caption: 
         xaxis=style.named_axis(means.columns) | {"range": [-0.5, means.shape[1] - 0.5]},
         yaxis=style.named_axis(means.index) | {"range": [-0.5, means.shape[0] - 0.5]},
     )
-
-
-def _faded(shade: str, opacity: float) -> str:
-    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(shade), opacity)

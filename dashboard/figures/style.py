@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from dashboard import escape
 
@@ -38,3 +39,7 @@ def named_axis(names: Sequence[object], longest: int = 24) -> dict[str, Any]:
         "showgrid": False,
         "zeroline": False,
     }
+
+
+def faded(shade: str, opacity: float) -> str:
+    return "rgba({}, {}, {}, {})".format(*hex_to_rgb(shade), opacity)

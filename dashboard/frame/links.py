@@ -135,17 +135,17 @@ def _show(link: Mapping[str, str], settings: dict[str, str], lesson: Lesson | No
         workspace.select(node_sets.from_text(link.get("selected", ""), here.graph.n_nodes))
     except InputError as error:
         _passed_over(error)
-    if link.get("clustered") != "true" or runs.under_way() == runs.settings():
+    if link.get("clustered") != "true" or runs.under_way() == runs.linked_settings():
         return
     colours = _colours(link.get("colours", ""))
-    if number := runs.find(runs.settings()):
+    if number := runs.find(runs.linked_settings()):
         workspace.show_run(number)
         if colours:
             runs.recolour(colours)
-    elif lesson and (result := lessons.lecturers_run(lesson)) and result.settings == runs.settings():
+    elif lesson and (result := lessons.lecturers_run(lesson)) and result.settings == runs.linked_settings():
         runs.add(result)
     else:
-        runs.start(colours)
+        runs.start(colours, runs.linked_settings())
 
 
 def _colours(text: str) -> list[int]:

@@ -23,8 +23,13 @@ SLOT = "train"
 
 def settings(method: str | None = None) -> dict[str, Any]:
     """The arguments of `engine.cluster` as the controls stand, for the chosen method or another."""
-    run = controls.read(RunSettings).as_dict() | ({"method": method} if method else {})
+    run = controls.read(RunSettings).as_dict() | {"level": None} | ({"method": method} if method else {})
     return run | controls.read(METHODS[run["method"]].settings).as_dict()
+
+
+def linked_settings() -> dict[str, Any]:
+    """With the level of a run that was kept from the K slider, which a link repeats and a new run starts without."""
+    return settings() | {"level": controls.value(RunSettings, "level")}
 
 
 def as_texts(chosen: Mapping[str, Any]) -> dict[str, str]:
@@ -35,11 +40,15 @@ def as_texts(chosen: Mapping[str, Any]) -> dict[str, str]:
     return texts
 
 
-def start(colours: list[int] | None = None) -> None:
-    """Cluster the open graph as the controls stand. `colours` are a link's; by default they follow the shown run's."""
-    library, graph_id, graph, chosen = tab().library, tab().graph_id, workspace.graph(), settings()
+def start(colours: list[int] | None = None, chosen: dict[str, Any] | None = None) -> None:
+    """Cluster the open graph as `chosen`, or as the controls stand.
+
+    `colours` are a link's; by default they follow the shown run's.
+    """
+    library, graph_id, graph, chosen = tab().library, tab().graph_id, workspace.graph(), chosen or settings()
     if graph_id is None:
         return
+    controls.write(RunSettings, {"level": chosen["level"]})
 
     def keep(result: Result) -> int:
         return library.add_run(graph_id, succession.following(library, graph_id, result, colours is not None))
@@ -112,7 +121,7 @@ def recolour(colours: list[int]) -> None:
 
 def why_stale(result: Result) -> str | None:
     now = settings()
-    changed = [name for name in now if now[name] != result.settings.get(name)]
+    changed = [name for name in now if name != "level" and now[name] != result.settings.get(name)]
     if "method" in changed:
         return "the method has changed since this run"
     return f"{', '.join(changed)} changed since this run" if changed else None

@@ -13,6 +13,7 @@ CAPTIONS = {
     "ami": ("AMI", "Adjusted mutual information with the labels: 0 is chance and 1 is perfect."),
     "ari": ("ARI", "Adjusted Rand index: agreement on pairs of nodes, where 0 is chance and 1 is perfect."),
     "modularity": ("Modularity", "The share of weight inside clusters, beyond what chance gives. It needs no labels."),
+    "held_out": ("Hidden edges", "How well clusters predict edges that were hidden from them (AUC). Chance is 0.5."),
     "nmi": ("NMI", "Normalised mutual information. It is not adjusted for chance, so more clusters flatter it."),
     "acc": ("Accuracy", "The share of nodes whose cluster is matched to their label. One big class flatters it."),
     "f1": ("Macro F1", "F1 for each label after the same matching, averaged with all labels counting alike."),

@@ -1,6 +1,5 @@
 """One colour for each group of nodes, the same in every view."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.graph import Graph
-from engine.core.scores import matches, mistakes
+from engine.core.scores import mistakes
 from engine.results.result import Result
 
 # Six of Okabe and Ito's colours, then each the farthest from those before it in Oklab for normal, protan and deutan
@@ -76,17 +75,6 @@ def by_mistake(result: Result) -> Colouring:
     clusters = by_cluster(result)
     groups = np.where(mistakes(result.graph, result.clusters), result.k + 1, clusters.groups)
     return Colouring("Cluster", groups, [*clusters.names, "Mistakes"], [*clusters.colours, FAINT])
-
-
-def colours_following(result: Result, before: Result) -> tuple[int, ...]:
-    """Colour numbers under which each cluster looks like the one it most resembles in an earlier run."""
-    both = result.is_main & before.is_main
-    numbers: dict[int, int] = {}
-    if both.any():
-        former = np.array(before.colour_numbers or range(before.k))
-        numbers = matches(result.clusters[both], former[before.clusters[both]])
-    free = (number for number in itertools.count() if number not in numbers.values())
-    return tuple(numbers[cluster] if cluster in numbers else next(free) for cluster in range(result.k))
 
 
 def by_number(clusters: np.ndarray, numbers: np.ndarray) -> Colouring:

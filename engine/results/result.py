@@ -17,7 +17,7 @@ from engine.core.problem import MAX_K, Found, Problem
 from engine.core.scores import matches, score
 from engine.results.numbering import COUNT_NOTES, ISOLATED, count_notes, numbered
 
-SAME_CLUSTER = 0.75  # the Jaccard overlap at which a cluster keeps its name
+SAME_CLUSTER = 0.5  # two clusters are the same one if they have more than this share of their nodes in common
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -138,7 +138,7 @@ class Result(Found):
         -------
         Result
             With this run's embedding and attention. Each cluster has the colour of the one that it is most like here,
-            and keeps its name if it is nearly the same.
+            and keeps its name if it is mostly the same.
 
         Examples
         --------
@@ -168,7 +168,7 @@ class Result(Found):
             scores=self.scores | score(self.graph, found.clusters),
             notes=(*count_notes(found.clusters, found_k, int(k)), *other_notes),
         )
-        return replace(level, **level._likeness_to(self))
+        return replace(level, colour_numbers=level.colours_following(self), cluster_names=level.names_following(self))
 
     def _problem_at(self, k: int) -> Problem:
         """Of the nodes that were trained on. With fewer clusters than components, the smallest become pieces."""
@@ -180,19 +180,26 @@ class Result(Found):
             raise InputError(f"k is {k:,}, but this run clustered only {embedded.sum():,} nodes.")
         return Problem.of(self.graph, k, self.settings["seed"], min(self.graph.components[embedded].max() + 1, k))
 
-    def _likeness_to(self, before: "Result") -> dict[str, Any]:
-        """The colours and names under which these clusters follow those of `before`."""
-        both = self.is_main & before.is_main
-        former = matches(self.clusters[both], before.clusters[both])
-        colours = before.colour_numbers or range(before.k)
-        free = (number for number in itertools.count() if number not in colours)
+    def colours_following(self, before: "Result") -> tuple[int, ...]:
+        """Colour numbers under which each cluster looks like the one that it most resembles in another run."""
+        colours, former = before.colour_numbers or range(before.k), self._matches(before)
+        taken = {colours[cluster] for cluster in former.values()}
+        free = (number for number in itertools.count() if number not in taken)
+        return tuple(colours[former[cluster]] if cluster in former else next(free) for cluster in range(self.k))
+
+    def names_following(self, before: "Result") -> dict[int, str]:
+        """The names that the user gave in another run, for the clusters that are mostly the same here."""
         names = {}
-        for cluster, earlier in former.items():
-            now, then = self.clusters == cluster, before.clusters == earlier
-            if earlier in before.cluster_names and (now & then).sum() >= SAME_CLUSTER * (now | then).sum():
-                names[cluster] = before.cluster_names[earlier]
-        numbers = tuple(colours[former[cluster]] if cluster in former else next(free) for cluster in range(self.k))
-        return {"colour_numbers": numbers, "cluster_names": names}
+        for cluster, former in self._matches(before).items():
+            if former in before.cluster_names:
+                now, then = self.clusters == cluster, before.clusters == former
+                if np.count_nonzero(now & then) > SAME_CLUSTER * np.count_nonzero(now | then):
+                    names[cluster] = before.cluster_names[former]
+        return names
+
+    def _matches(self, before: "Result") -> dict[int, int]:
+        both = self.is_main & before.is_main
+        return matches(self.clusters[both], before.clusters[both]) if both.any() else {}
 
     def to_networkx(self) -> Any:
         """The graph with this run's findings on its nodes and edges.

@@ -42,7 +42,7 @@ def test_a_level_is_repeated_by_its_settings_and_by_a_saved_run(nested):
 def test_clusters_that_stay_keep_their_colour_and_name(nested):
     named = replace(nested, cluster_names={0: "A", 1: "B", 2: "C"})
     finer = named.at(4)
-    assert sorted(finer.colour_numbers) == [0, 1, 2, 3] and len(finer.cluster_names) == 2
+    assert sorted(finer.colour_numbers) == [0, 1, 2, 3] and len(finer.cluster_names) == 3
     for cluster, name in finer.cluster_names.items():
         before = named.clusters[finer.clusters == cluster][0]
         assert (finer.colour_numbers[cluster], name) == (before, named.name_of(before))

@@ -64,5 +64,5 @@ def test_clusters_keep_their_colours_when_another_overtakes_them():
     clusters = before.clusters.copy()
     clusters[:30], clusters[30:59] = 1, 0
     after = type(before)(**vars(before) | {"clusters": clusters})
-    assert palette.colours_following(after, before) == (1, 0, 2)
+    assert after.colours_following(before) == (1, 0, 2)
     assert len(set(palette.COLOURS)) == 40

@@ -10,7 +10,8 @@ import engine
 from dashboard import escape
 from dashboard.figures import clusters, nodes
 from dashboard.frame import controls, hosting, work, workspace
-from dashboard.parts import chart, downloads, networks, scores, tables
+from dashboard.parts import chart, downloads, levels, networks, scores, tables
+from dashboard.views.clusters import slider
 from dashboard.views.clusters.settings import ClustersSettings
 from engine.clustering.methods import METHODS
 from engine.drawing import palette, projection
@@ -95,11 +96,11 @@ def _evidence(result: Result) -> None:
         )
         for note in result.notes:
             st.caption(escape.markdown(note))
-        if result.graph.n_edges <= MAX_EDGES_TESTED_UNASKED or controls.widget(ClustersSettings, "shuffle"):
+        # A test at every stop of the K slider would keep the slider waiting.
+        is_quick = result.graph.n_edges <= MAX_EDGES_TESTED_UNASKED and slider.is_kept(result)
+        if is_quick or controls.widget(ClustersSettings, "shuffle"):
             unnamed = replace(result, cluster_names={})  # so that renaming a cluster does not repeat the test
             if test := work.compute("Clustering shuffles of the graph", engine.shuffle_test, unnamed, patience=0):
                 (st.success if test.is_better else st.warning)(test.verdict)
-    if result.k_evidence is not None:
-        with right:
-            st.markdown(f"**Why K = {result.k}**", help=scores.EVIDENCE_HELP)
-            chart.show(clusters.evidence_by_k(result.k_evidence), "k_evidence", "Evidence against K")
+    with right:
+        levels.support(result)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.core.problem import MAX_K
 from engine.core.settings import Settings, setting
 
 
@@ -12,6 +13,9 @@ class ClustersSettings(Settings, link="clusters"):
         "Colour by",
         "Mistakes are the nodes whose cluster is not the one matched to their true label.",
         choices={"cluster": "Cluster", "label": "True label", "mistakes": "Cluster, mistakes grey"},
+    )
+    level: int | None = setting(
+        None, "K, clusters", "One training serves every K, so this answers at once.", low=1, high=MAX_K, step=1
     )
     profiled: int | None = setting(None, "Cluster", "Clusters are numbered by size.", low=0)
     umap: bool = setting(False, "UMAP", "Slower than PCA, and clearer.")

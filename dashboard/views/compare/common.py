@@ -28,7 +28,7 @@ def button(study: Study, label: str, call: Call) -> None:
 def scoreboard(comparison: Comparison, key: str) -> None:
     """The leading score with a dot for each seed, the times, and a table of means with their spread."""
     runs, summary = comparison.runs, comparison.summary
-    lead = "ami" if "ami" in runs else "modularity"
+    lead = next(measure for measure in ("held_out", "ami", "modularity") if measure in runs)
     for place, measure, caption in zip(
         st.columns([3, 2]), (lead, "seconds"), (CAPTIONS[lead][0], "Seconds"), strict=True
     ):

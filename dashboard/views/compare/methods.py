@@ -3,6 +3,7 @@
 import streamlit as st
 
 import engine
+from dashboard import escape
 from dashboard.figures import evidence
 from dashboard.frame import controls, workspace
 from dashboard.frame.studies import Study
@@ -29,7 +30,7 @@ def show(graph: Graph) -> None:
         study = Study("compare", f"Comparison of {'; '.join(chosen)}", request)
         common.button(study, "Compare", Call(engine.compare, (graph, chosen, seeds)))
     if comparison := study.outcome():
-        st.markdown(comparison.verdict)
+        st.markdown(escape.markdown(comparison.verdict))
         common.scoreboard(comparison, "methods")
         _flows(comparison)
 

@@ -8,7 +8,7 @@ from engine.core.settings import Settings, setting
 @dataclass(frozen=True)
 class CompareSettings(Settings, link="compare"):
     contenders: str = setting(
-        "ceegcn,leiden,leiden~log,spectral~log",  # the keys of `contenders.offered`
+        "ceegcn,leiden,leiden~log,infomap,spectral~log",  # the keys of `contenders.offered`
         "Contenders",
         "Each method has its settings from the Train page. Earlier runs bring their own.",
     )

@@ -16,7 +16,6 @@ from engine.clustering.methods import METHODS
 from engine.core.graph import Graph
 from engine.core.safe_csv import to_csv
 from engine.core.scores import CAPTIONS
-from engine.evidence.grid import AXES
 from engine.evidence.sweeps import Sweep
 from engine.evidence.trials import run_trial
 
@@ -95,10 +94,10 @@ def _method_and_k(so_far: Sweep) -> str:
 
 
 def _recommendation(so_far: Sweep) -> None:
+    beside = ""
     if best := so_far.recommended:
         there = so_far.runs_at(best)
-        values = ", ".join(f"{AXES[name].caption} = {value:g}" for name, value in best.items())
-        beside = ", ".join(
-            f"{CAPTIONS[name][0]} {there[name].mean():.3f}" for name in ("modularity", "ami", "ari") if name in there
-        )
-        st.markdown(f"**Recommended without labels: {values}.** There: {beside}.", help=scores.EVIDENCE_HELP)
+        means = (f"{CAPTIONS[name][0]} {there[name].mean():.3f}" for name in ("modularity", "ami") if name in there)
+        beside = f" At the recommended values: {', '.join(means)}."
+    if so_far.verdict:
+        st.markdown(f"**{so_far.verdict}**{beside}", help=scores.EVIDENCE_HELP)

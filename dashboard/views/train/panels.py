@@ -6,9 +6,9 @@ from typing import Any
 import streamlit as st
 
 from dashboard import escape
-from dashboard.figures import clusters, training
+from dashboard.figures import training
 from dashboard.frame import controls, page, runs, work, workspace
-from dashboard.parts import chart, networks, scores
+from dashboard.parts import chart, levels, networks
 from dashboard.storage.database import StorageError
 from engine.clustering.method import Method
 from engine.clustering.methods import METHODS
@@ -78,9 +78,7 @@ def outcome(graph: Graph) -> None:
         page.link("Clusters", "Explore the clusters")
         page.link("Attention", "See the attention")
     networks.coloured_network(result.graph, by_cluster(result), "train_network", height=380)
-    if result.k_evidence is not None:
-        st.markdown(f"**Why K = {result.k}**", help=scores.EVIDENCE_HELP)
-        chart.show(clusters.evidence_by_k(result.k_evidence), "k_evidence", "Evidence against K")
+    levels.support(result)
 
 
 def _presets(method: Method) -> None:

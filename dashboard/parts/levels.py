@@ -1,0 +1,20 @@
+"""What several pages show of a run's levels."""
+
+import streamlit as st
+
+from dashboard.figures import levels
+from dashboard.parts import chart
+from engine.explain.levels import supported_levels
+from engine.results.result import Result
+
+SUPPORT_HELP = (
+    "A number of clusters is well supported if it explains the edges, cuts little weight, and is found again and "
+    "again. It uses no labels."
+)
+
+
+def support(result: Result) -> None:
+    if result.k_evidence is not None:
+        st.markdown("**How well the graph supports each K**", help=SUPPORT_HELP)
+        figure = levels.support_by_k(result.k_evidence, result.k, supported_levels(result))
+        chart.show(figure, "k_evidence", "Support against K")

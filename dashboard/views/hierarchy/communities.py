@@ -1,0 +1,48 @@
+"""CeeGCN's clusters at the best supported values of K, as a tree."""
+
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from dashboard.figures import levels
+from dashboard.frame import page, work, workspace
+from dashboard.parts import chart, networks
+from engine.core.safe_csv import to_csv
+from engine.drawing import palette
+from engine.explain.levels import community_tree
+
+
+def show() -> None:
+    result = page.require_result()
+    if not result.has_levels:
+        st.info("This run has only one level. Train CeeGCN to see a tree of communities.")
+        return
+    tree = work.compute("Reading out the levels", community_tree, result)
+    if tree is None:
+        return
+
+    def select(picked: list[dict[str, Any]]) -> None:
+        rows = tree.clusters.iloc[[np.ravel(point["customdata"])[0] for point in picked if "customdata" in point]]
+        members = (tree.nodes[row.level] == row.cluster for row in rows.itertuples())
+        workspace.select(np.flatnonzero(sum(members, np.zeros(len(tree.nodes)))))
+
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        chart.show(levels.community_tree(tree), "community_tree", "The tree of communities", select)
+        st.caption(
+            "Each cluster hangs under the one that holds most of it, with its size and strongest members. Click one to "
+            "select it. HCCG's tree keeps the spectrum; this one follows the communities."
+        )
+    with right:
+        finest = tree.clusters[tree.clusters["level"] == tree.clusters["level"].max()]
+        clusters = tree.nodes[finest["level"].iloc[0]].to_numpy()
+        colouring = palette.by_number(clusters, finest["colour_number"].to_numpy()[clusters])
+        networks.coloured_network(result.graph, colouring, "community_network", height=420)
+        st.download_button(
+            "Download every level (CSV)",
+            work.on_demand(to_csv, tree.nodes.rename(columns=lambda k: k if k == "node" else f"k{k}")),
+            "levels.csv",
+            icon=":material/download:",
+            on_click="ignore",
+        )
