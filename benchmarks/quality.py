@@ -37,7 +37,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "CeeGCN, layers not trained": {"learning_rate": 0.0, "epochs": 1},
     "CeeGCN, nothing trained": {"epochs": 0},
 }
-PAPER = {"CeeGCN, paper preset": {"preset": "paper", "epochs": 50}}
+PAPER: dict[str, dict[str, Any]] = {"CeeGCN, paper preset": {"preset": "paper"}}
 BEST = "Best peer, picked per graph"
 CHOSEN_ON = (
     "acm", "caltech_dorms", "citeseer", "cora", "cora_features", "email_eu_core", "lastfm_asia", "newsgroups_3cl_1",
@@ -130,7 +130,11 @@ def report(runs: pd.DataFrame) -> None:
 
 def movielens() -> None:
     graph = engine.build_movielens_graph(DATA / "movielens" / "ml-100k")
-    contenders = {"CeeGCN": {}} | PAPER | {name: PEERS[name] for name in ("Leiden, log", "Regularised spectral, log")}
+    contenders = (
+        {"CeeGCN": VARIANTS["CeeGCN"]}
+        | PAPER
+        | {name: PEERS[name] for name in ("Leiden, log", "Regularised spectral, log")}
+    )
     summary = engine.compare(graph, {name: settings | {"k": 9} for name, settings in contenders.items()}).summary
     measures = ["acc", "f1", "ami", "modularity"]
     print_header("ML100K, K = 9", "Accuracy", "Macro F1", "AMI", "Modularity")

@@ -23,7 +23,9 @@ SLOT = "train"
 
 def settings(method: str | None = None) -> dict[str, Any]:
     """The arguments of `engine.cluster` as the controls stand, for the chosen method or another."""
-    run = controls.read(RunSettings).as_dict() | {"level": None} | ({"method": method} if method else {})
+    run: dict[str, Any] = (
+        controls.read(RunSettings).as_dict() | {"level": None} | ({"method": method} if method else {})
+    )
     return run | controls.read(METHODS[run["method"]].settings).as_dict()
 
 

@@ -151,6 +151,8 @@ PRESETS: dict[str, dict[str, Any]] = {
     "shoal": {},
     "paper": {
         "weights": "raw",
+        "keep": 0.5,
+        "epochs": 50,
         "features": "ids",
         "scoring": "dot",
         "weight_factor": "share",
