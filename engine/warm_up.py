@@ -1,17 +1,25 @@
 """Compile the kernels into Numba's disk cache before anybody waits for them: `python -m engine.warm_up`."""
 
+import contextlib
+
 import numpy as np
 
 from engine.clustering import cluster
+from engine.clustering.devices import automatic_device
+from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.drawing import projection
 from engine.hierarchy import coarsen
+from engine.numerics.ownership import GpuElsewhere
 
 
-def clustering() -> None:
-    """Also loads the libraries, which a worker then keeps."""
-    ring = np.eye(12, k=1) + np.eye(12, k=2)
-    cluster(Graph.from_scipy(ring, labels=np.arange(12) // 6), k=2, epochs=1)
+def clustering() -> str:
+    """Also loads the libraries, which a worker then keeps, and checks any GPU. Says which device will be used."""
+    ring = Graph.from_scipy(np.eye(12, k=1) + np.eye(12, k=2), labels=np.arange(12) // 6)
+    cluster(ring, k=2, epochs=1, device="cpu")  # beside a GPU too: looking into a run is done on the CPU
+    with contextlib.suppress(GpuElsewhere, InputError):  # another worker's GPU, a full one or none at all
+        cluster(ring, k=2, epochs=1, device="cuda")
+    return automatic_device()
 
 
 def hierarchy() -> None:
@@ -19,7 +27,7 @@ def hierarchy() -> None:
 
 
 def everything() -> None:
-    clustering()
+    print(clustering())
     hierarchy()
     projection.umap(np.random.default_rng(0).random((60, 4), dtype=np.float32), projection.UmapSettings())
 

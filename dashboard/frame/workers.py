@@ -34,6 +34,7 @@ class _Watched:
 
 
 _to_watch: queue.SimpleQueue[_Watched] = queue.SimpleQueue()
+_warm_ups: list[Job] = []
 
 
 @st.cache_resource(show_spinner=False, on_release=WorkerPool.close)
@@ -48,10 +49,16 @@ def pool() -> WorkerPool:
         if hosting.CLASSROOM
         else WorkerPool(4, is_shared=is_public, apart=["engine.drawing.projection"])
     )
-    for _ in range(cores if hosting.CLASSROOM else 1):
-        workers.warm_up(Call(warm_up.clustering), cluster.__module__)
+    _warm_ups[:] = [
+        workers.warm_up(Call(warm_up.clustering), cluster.__module__) for _ in range(cores if hosting.CLASSROOM else 1)
+    ]
     threading.Thread(target=_end_unwanted_jobs, daemon=True).start()
     return workers
+
+
+def automatic_device() -> str | None:
+    """In words, once a worker has found out: the server itself never loads torch."""
+    return next((job.result for job in _warm_ups if job.result), None)
 
 
 @st.cache_resource(show_spinner="Connecting to the Dask cluster")

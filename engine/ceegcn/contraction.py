@@ -19,6 +19,8 @@ from engine.numerics.weights import rescaled, with_values
 CORES_PER_CLUSTER = 3
 CORES_AT_ONCE = 32  # bounds PageRank's memory
 PAGERANK_ERROR = 1e-5
+ROUNDS_BETWEEN_CHECKS = 8  # a check makes the host wait for a GPU
+MAX_ROUNDS = 128
 
 
 def contract(problem: Problem, settings: ContractionSettings, device: torch.device, progress: Progress) -> Contraction:
@@ -97,22 +99,32 @@ def importance(
 def dijkstra(weights: sparse.csr_array, device: torch.device) -> Callable[[int], torch.Tensor]:
     """Shortest paths from one node, where an edge's length is 1 / w."""
     lengths = with_values(weights, 1 / weights.data.astype(np.float64))
-    return lambda source: torch.from_numpy(csgraph.dijkstra(lengths, indices=source))
+    return lambda source: torch.from_numpy(csgraph.dijkstra(lengths, indices=source)).to(device)
 
 
 def relaxation(weights: sparse.csr_array, device: torch.device) -> Callable[[int], torch.Tensor]:
-    """The same distances by Bellman and Ford's rounds over all edges at once, which suits a GPU."""
-    graph = Sparse.of(weights, device)
-    lengths, starts = 1 / graph.values.double(), graph.starts.long()
+    """The same distances by Bellman and Ford's rounds over all edges at once, which suits a GPU.
+
+    A round goes one hop, so a graph with long paths, such as a ring or a road map, is handed to `dijkstra`.
+    """
+    starts, columns = (
+        torch.tensor(array, dtype=torch.long, device=device) for array in (weights.indptr, weights.indices)
+    )
+    lengths = torch.tensor(1 / weights.data.astype(np.float64), device=device)
+    on_long_paths: Callable[[int], torch.Tensor] | None = None
 
     def distances_from(source: int) -> torch.Tensor:
-        distances = lengths.new_full((weights.shape[0],), torch.inf)
-        distances[source] = 0
-        while True:
-            through = torch.segment_reduce(distances[graph.columns] + lengths, "min", offsets=starts, unsafe=True)
-            if not (through < distances).any():
-                return distances
-            distances = torch.minimum(distances, through)
+        nonlocal on_long_paths
+        if on_long_paths is None:
+            distances = lengths.new_full((weights.shape[0],), torch.inf)
+            distances[source] = 0
+            for done in range(1, MAX_ROUNDS + 1):
+                through = torch.segment_reduce(distances[columns] + lengths, "min", offsets=starts, unsafe=True)
+                if done % ROUNDS_BETWEEN_CHECKS == 0 and not (through < distances).any():
+                    return distances
+                distances = torch.minimum(distances, through)
+            on_long_paths = dijkstra(weights, device)
+        return on_long_paths(source)
 
     return distances_from
 

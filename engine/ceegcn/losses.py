@@ -8,6 +8,7 @@ from scipy import sparse
 from torch.nn import functional
 
 from engine.numerics.device import Sparse
+from engine.numerics.rows import take_rows
 
 # Positives and negatives for each node; their means stand for Eq. 13's expectations with Q = 1. The parameters are
 # shared by all nodes, so a large graph needs fewer for as steady a gradient.
@@ -36,8 +37,7 @@ class ContrastiveLoss:
         within_row = torch.lerp(self.node_bounds[:-1, None], self.node_bounds[1:, None], draws[0])
         positives = self.columns[torch.searchsorted(self.running[1:-1], within_row, right=True)]
         negatives = torch.searchsorted(self.node_bounds[1:-1], draws[1] * self.node_bounds[-1], right=True)
-        # `embedding` adds its gradients in a fixed order; plain indexing does not.
-        others = functional.embedding(torch.cat([positives, negatives], 1), h)  # (nodes, 2 · samples, width)
+        others = take_rows(h, torch.cat([positives, negatives], 1))  # (nodes, 2 · samples, width)
         return -self.share @ functional.logsigmoid((others * h[:, None]).sum(2) * self.signs).sum(1)
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from torch import nn
 from torch.nn import functional
 
-from engine.ceegcn.attention import Neighbourhoods, attend
+from engine.ceegcn.attention import Neighbourhoods, attend, plain
 from engine.ceegcn.attention.shape import KEY_WIDTH
 from engine.ceegcn.heads import join_heads
 from engine.ceegcn.settings import CeeGCNSettings
@@ -79,7 +79,7 @@ class Layer(nn.Module):
 
 
 class VanillaLayer(nn.Module):
-    """PyG's GAT, for the paper's ablation."""
+    """PyG's GAT, for the paper's ablation. GATConv's own sums do not repeat on a GPU, so the plain path does them."""
 
     def __init__(self, width: int, settings: CeeGCNSettings, random: torch.Generator) -> None:
         from torch_geometric.nn import GATConv  # takes seconds to import
@@ -89,9 +89,15 @@ class VanillaLayer(nn.Module):
             self.gat = GATConv(width, width, settings.heads, concat=False, add_self_loops=False)
 
     def forward(self, h: torch.Tensor, hoods: Neighbourhoods) -> Output:
-        links = torch.stack([hoods.columns.long(), hoods.rows])
-        h, (_, attention) = self.gat(h, links, return_attention_weights=True)
-        return Output(functional.elu(h), attention.detach(), h.new_full((self.gat.heads,), 1 / self.gat.heads), None)
+        gat = self.gat
+        by_head = gat.lin.weight.view(gat.heads, -1, h.shape[1]).mT  # (heads, width, width)
+        directions = by_head @ torch.cat([gat.att_dst, gat.att_src]).permute(1, 2, 0)  # (heads, width, 2)
+        mixed, attention = plain.attend(torch.einsum("nw,hws->nsh", h, directions), h, hoods, 1.0, self._scores)
+        h = (mixed.transpose(0, 1) @ by_head).mean(0) + gat.bias
+        return Output(functional.elu(h), attention, h.new_full((gat.heads,), 1 / gat.heads), None)
+
+    def _scores(self, own: torch.Tensor, others: torch.Tensor, bias: torch.Tensor) -> torch.Tensor:
+        return functional.leaky_relu(own[:, :, 0] + others[:, :, 1], self.gat.negative_slope)
 
 
 class AttentionNetwork(nn.Module):

@@ -14,6 +14,7 @@ COMMANDS = {
     "build": "turn vessel tracks, ratings or any graph file into an edge list",
     "cluster": "cluster a graph and write the results",
     "coarsen": "coarse-grain a graph and write its hierarchy",
+    "doctor": "check this machine's CPU and GPU, and say which is used and why",
     "sweep": "cluster a graph over a grid of settings",
 }
 
@@ -28,6 +29,10 @@ def _module(command: str) -> ModuleType:
 
     if command == "app":  # which starts sooner without the others' libraries
         return app
+    if command == "doctor":  # which alone needs torch from the start
+        from engine.cli import doctor
+
+        return doctor
     from engine.cli import build, cluster, coarsen, sweep
 
     return {"build": build, "cluster": cluster, "coarsen": coarsen, "sweep": sweep}[command]
@@ -40,7 +45,7 @@ def main(argv: list[str] | None = None) -> int:
     parser = _Parser(prog="shoal", description="Explore how weighted graphs cluster.")
     commands = parser.add_subparsers(required=True, metavar="command")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        command = commands.add_parser(name, help=summary, description=summary[0].upper() + summary[1:] + ".")
         if argv[:1] == [name]:  # so that `shoal --help` loads no library
             module = _module(name)
             module.add_arguments(command)

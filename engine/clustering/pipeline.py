@@ -7,6 +7,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from engine.ceegcn.settings import ContractionSettings
+from engine.clustering.devices import prepare_device
 from engine.clustering.methods import METHODS
 from engine.clustering.posing import with_chosen_k, with_features, with_given_k
 from engine.clustering.settings import METHOD_SETTINGS, RunSettings, method_settings
@@ -68,7 +69,9 @@ def cluster(
     run = RunSettings(method, k, seed, level)
     own = method_settings(run.method, preset, dict(settings))
     progress(Step(0, "Loading libraries"))
-    chosen, started = METHODS[run.method], time.perf_counter()
+    chosen = METHODS[run.method]
+    on_device = prepare_device(getattr(own, "device", "cpu"), chosen.has_attention)
+    started = time.perf_counter()
     asked = run.k if chosen.uses_k else None
     problem, k_evidence, notes = _problem(graph, asked, run.seed, chosen.needs_k, portion(progress, 0, 0.2))
     feature_names: tuple[str, ...] = ()
@@ -87,7 +90,7 @@ def cluster(
         settings=run.as_dict() | {"level": None} | own.as_dict(),
         k=found_k,
         feature_names=feature_names,
-        notes=(*count_notes(found.clusters, found_k, asked), *notes),
+        notes=(*count_notes(found.clusters, found_k, asked), *notes, *on_device),
         seconds=time.perf_counter() - started,
     )
     return result.at(run.level) if run.level is not None and chosen.has_levels else result

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from engine.core.errors import InputError
 from engine.core.progress import Progress, Step, silent
+from engine.numerics.ownership import GpuElsewhere
 
 
 class State(enum.Enum):
@@ -37,12 +38,17 @@ class Call:
     kwargs: dict[str, Any] = field(default_factory=dict)
 
     def perform(self, progress: Progress = silent) -> tuple[State, Any]:
-        """How it ended, with its result or an exception whose message is written for the user."""
+        """How it ended, with its result or an exception whose message is written for the user.
+
+        It is WAITING again if it turned out to need a GPU that another worker owns.
+        """
         watched = {"progress": progress} if "progress" in inspect.signature(self.function).parameters else {}
         try:
             return State.DONE, self.function(*self.args, **self.kwargs, **watched)
         except Cancelled:
             return State.CANCELLED, None
+        except GpuElsewhere:
+            return State.WAITING, None
         except InputError as refusal:
             return State.FAILED, refusal.with_traceback(None)
         except MemoryError:

@@ -3,6 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Callable, Collection
+from typing import Any
 
 import cachetools
 import psutil
@@ -24,6 +25,9 @@ class WorkerPool:
     memory. `polite` ones yield the processor to other programs. Calls for which `is_shared` holds run once, whoever
     asks and however often. Functions of the modules in `apart` prefer the last process, so that their slow start
     holds up nothing else.
+
+    The first processes own a GPU each. A job that turns out to want one leaves any other process and waits for those,
+    so that its result does not depend on which was idle.
     """
 
     def __init__(
@@ -36,14 +40,14 @@ class WorkerPool:
         apart: Collection[str] = (),
     ) -> None:
         self.capacity, self._is_shared = capacity, is_shared
-        self._processes = [
-            Process(threads, memory_share * psutil.virtual_memory().total, polite) for _ in range(capacity)
-        ]
+        max_bytes = memory_share * psutil.virtual_memory().total
+        self._processes = [Process(number, threads, max_bytes, polite) for number in range(capacity)]
         self._last_served = dict.fromkeys(apart, self._processes[-1])
         self._running: dict[Process, Execution] = {}
         self._warming: set[Process] = set()
         self._next: dict[Process, Execution] = {}
         self._queue, self._lock = FairQueue(), threading.Lock()
+        self._gpu_queue = FairQueue(spare=capacity)  # for the jobs that would have been running
         self._results: cachetools.LRUCache = cachetools.LRUCache(SHARED_RESULT_BYTES, getsizeof=size_in_bytes)
 
     def submit(self, call: Call, owner: str = "") -> Job:
@@ -69,13 +73,17 @@ class WorkerPool:
                 self._queue.add(Execution(call, [job], key), owner)
         return job
 
-    def warm_up(self, call: Call, module: str) -> None:
+    def warm_up(self, call: Call, module: str) -> Job:
         """Run `call` in an idle process. The next job of `module` waits for that one, rather than start cold."""
+        job = Job()
         with self._lock:
             if process := self._idle_process(call):
                 self._last_served[module] = process
                 self._warming.add(process)
-                self._start(process, Execution(call, [Job()]))
+                self._start(process, Execution(call, [job]))
+            else:
+                job.cancel()
+        return job
 
     def close(self) -> None:
         with self._lock:
@@ -85,11 +93,15 @@ class WorkerPool:
             process.kill()
 
     def _executions(self) -> list[Execution]:
-        return [*self._running.values(), *self._next.values(), *self._queue.in_order()]
+        return [*self._running.values(), *self._next.values(), *self._queue.in_order(), *self._gpu_queue.in_order()]
+
+    def _gpu_owners(self) -> list[Process]:
+        return self._processes[: max(process.gpus for process in self._processes)]
 
     def _idle_process(self, call: Call) -> Process | None:
         """Whoever last ran this module's code has its libraries loaded and its stages cached."""
-        preferred = [self._last_served.get(call.function.__module__), *self._processes]
+        owners = self._gpu_owners()  # they come last, to stay free for the jobs that only they can do
+        preferred = [self._last_served.get(call.function.__module__), *self._processes[len(owners) :], *owners]
         return next((process for process in preferred if process and process not in self._running), None)
 
     def _start(self, process: Process, execution: Execution) -> None:
@@ -100,12 +112,31 @@ class WorkerPool:
         while execution:
             state, outcome = process.perform(execution)
             with self._lock:
-                self._last_served[execution.call.function.__module__] = process
-                if execution.key and state is State.DONE:
-                    with contextlib.suppress(ValueError):  # too large to keep
-                        self._results[execution.key] = outcome
-                execution.end(state, outcome)
+                if state is State.WAITING:
+                    self._move_to_gpu(execution)
+                else:
+                    self._finish(process, execution, state, outcome)
                 del self._running[process]
                 self._warming.discard(process)
-                if execution := self._next.pop(process, None) or self._queue.take():
+                if execution := self._next_for(process):
                     self._running[process] = execution
+
+    def _finish(self, process: Process, execution: Execution, state: State, outcome: Any) -> None:
+        self._last_served[execution.call.function.__module__] = process
+        if execution.key and state is State.DONE:
+            with contextlib.suppress(ValueError):  # too large to keep
+                self._results[execution.key] = outcome
+        execution.end(state, outcome)
+
+    def _move_to_gpu(self, execution: Execution) -> None:
+        idle = next((owner for owner in self._gpu_owners() if owner not in self._running), None)
+        if idle and execution.is_wanted:
+            self._start(idle, execution)
+        else:
+            self._gpu_queue.add(execution, execution.jobs[0].owner)
+
+    def _next_for(self, process: Process) -> Execution | None:
+        if process in self._next:
+            return self._next.pop(process)
+        for_gpu = self._gpu_queue.take() if process in self._gpu_owners() else None
+        return for_gpu or self._queue.take()

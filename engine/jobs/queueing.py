@@ -34,14 +34,16 @@ class Execution:
 
 
 class FairQueue:
-    """Not for several threads at once."""
+    """Not for several threads at once. It has `spare` places beyond its limits."""
 
-    def __init__(self) -> None:
+    def __init__(self, spare: int = 0) -> None:
+        self._spare = spare
         self._lines: dict[str, list[Execution]] = {}  # in the order of their next turns
 
     def add(self, execution: Execution, owner: str) -> None:
         self._drop_unwanted()
-        if len(self._lines.get(owner, ())) >= MAX_WAITING_EACH or len(self.in_order()) >= MAX_WAITING:
+        own, everyones = len(self._lines.get(owner, ())), len(self.in_order())
+        if own >= MAX_WAITING_EACH + self._spare or everyones >= MAX_WAITING + self._spare:
             execution.end(State.FAILED, InputError("Too many jobs are waiting. Try again when some have finished."))
         else:
             self._lines.setdefault(owner, []).append(execution)

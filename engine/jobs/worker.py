@@ -3,20 +3,32 @@
 It is a module of its own because Streamlit puts the page in `__main__`, which a plain spawn would run again.
 """
 
+import argparse
+import enum
+import gc
 import logging
 import os
 import pickle
 import queue
 import signal
-import sys
 import threading
 import time
+from pathlib import Path
 from typing import IO, Any
 
-from engine.core.progress import Step
+from engine.core.progress import Progress, Step
 from engine.jobs.job import Call, Cancelled, State
+from engine.numerics.ownership import this_process
 
 SECONDS_BETWEEN_STEPS = 0.1
+
+
+class Notice(enum.Enum):
+    """What a worker tells its parent about itself, between a job's steps."""
+
+    PID = enum.auto()
+    GPUS = enum.auto()  # how many the machine has
+    BROKEN = enum.auto()  # its CUDA context, so it must be replaced after this job
 
 
 def send(pipe: IO[bytes], message: Any) -> None:
@@ -24,11 +36,11 @@ def send(pipe: IO[bytes], message: Any) -> None:
     pipe.flush()
 
 
-def listen(calls: queue.Queue[Call], cancelled: threading.Event) -> None:
+def listen(pipe: IO[bytes], calls: queue.Queue[Call], cancelled: threading.Event) -> None:
     """Pass calls on; None asks to cancel. The pipe closes when the parent ends, however it ends, and so do we."""
     try:
         while True:
-            message = pickle.load(sys.stdin.buffer)
+            message = pickle.load(pipe)
             if message is None:
                 cancelled.set()
             else:
@@ -41,12 +53,39 @@ def listen(calls: queue.Queue[Call], cancelled: threading.Event) -> None:
         os._exit(1)
 
 
+def _private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Standard input and output, moved out of the libraries' reach.
+
+    What they print must not land among the answers. And on Windows a DLL that looks at standard input as it loads
+    waits for as long as a thread is blocked in reading that.
+    """
+    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return orders, answers
+
+
+def _give_gpu_memory_back() -> None:
+    """What the job's own variables still held when it left the device."""
+    from engine.numerics import gpu
+
+    gc.collect()
+    gpu.give_memory_back()
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("number", type=int)
+    parser.add_argument("--polite", action="store_true")
+    arguments = parser.parse_args()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
-    if "--polite" in sys.argv and hasattr(os, "nice"):
+    if arguments.polite and hasattr(os, "nice"):
         os.nice(5)
-    answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints must not land among the answers
+    orders, answers = _private_pipes()
+    send(answers, (Notice.PID, os.getpid()))
+    this_process.worker = arguments.number
+    this_process.announce = lambda gpus: send(answers, (Notice.GPUS, gpus))
     calls: queue.Queue[Call] = queue.Queue()
     cancelled = threading.Event()
     last_sent, last_message = 0.0, ""
@@ -59,6 +98,15 @@ def main() -> None:
             last_sent, last_message = time.monotonic(), step.message
             send(answers, (State.RUNNING, step))
 
-    threading.Thread(target=listen, args=(calls, cancelled), daemon=True).start()
+    threading.Thread(target=listen, args=(orders, calls, cancelled), daemon=True).start()
     while True:
-        send(answers, calls.get().perform(progress))
+        _answer(calls.get(), progress, answers)
+        if this_process.has_context:
+            _give_gpu_memory_back()
+
+
+def _answer(call: Call, progress: Progress, answers: IO[bytes]) -> None:
+    outcome = call.perform(progress)
+    if this_process.is_broken:
+        send(answers, (Notice.BROKEN, None))
+    send(answers, outcome)

@@ -11,15 +11,22 @@ from scipy import sparse
 from torch.nn import functional
 
 from engine.core.errors import InputError
+from engine.numerics import gpu
 from engine.numerics.threads import shared_by_threads
 
 _global_generator = threading.RLock()
 
 
 def find_device(name: str) -> torch.device:
+    """`auto` takes a GPU only if it has passed its check."""
     if name == "cuda" and not torch.cuda.is_available():
         raise InputError("No CUDA GPU was found. Choose the device auto or cpu.")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    if name == "cpu" or not torch.cuda.is_available():
+        return torch.device("cpu")
+    fault = gpu.fault()
+    if fault and name == "cuda":
+        raise InputError(f"The GPU failed: {fault}. Choose the device auto or cpu.")
+    return torch.device("cpu") if fault else gpu.take()
 
 
 @shared_by_threads
@@ -40,23 +47,16 @@ def using(name: str) -> Iterator[torch.device]:
     """The named device, with torch in the state that the engine expects. All work on tensors is done inside this.
 
     Gradients are on and new tensors are float32, whatever the caller has chosen; the caller's choices are put back.
-    Running out of the device's memory is a plain refusal, and leaves it free for the next job.
     """
     device = find_device(name)
-    try:
-        with (
-            torch.inference_mode(False),
-            torch.enable_grad(),
-            torch.autocast(device.type, enabled=False),
-            _float32_by_default(),
-        ):
-            yield device
-    except torch.OutOfMemoryError as error:
-        error.__traceback__ = None  # its frames hold the tensors
-        torch.cuda.empty_cache()
-        raise InputError(
-            "The GPU ran out of memory. Keep a smaller share of nodes, use fewer layers or heads, or choose the CPU."
-        ) from None
+    with (
+        torch.inference_mode(False),
+        torch.enable_grad(),
+        torch.autocast(device.type, enabled=False),
+        _float32_by_default(),
+        gpu.working_on(device) if device.type == "cuda" else contextlib.nullcontext(),
+    ):
+        yield device
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,9 @@ import torch
 from entmax import entmax15, sparsemax
 from scipy import sparse
 
-from engine.ceegcn.attention import Neighbourhoods, attend
+from engine.ceegcn.attention import Neighbourhoods, attend, checks, plain
+from engine.ceegcn.model import VanillaLayer
+from engine.ceegcn.settings import CeeGCNSettings
 
 CPU = torch.device("cpu")
 GPU = torch.device("cuda" if torch.cuda.is_available() else "cpu")  # without CUDA, Triton's interpreter
@@ -47,9 +49,9 @@ def run(path, looped, alpha, heads=8, width=32, spread=0.6):
     return [tensor.detach().cpu().float() for tensor in (mixed, attention, keys.grad, values.grad)]
 
 
-def assert_same(fused, plain):
-    for ours, oracle in zip(fused, plain, strict=True):
-        torch.testing.assert_close(ours, oracle, rtol=1e-4, atol=2e-5 * max(1, oracle.abs().max()))
+def assert_same(found, expected):
+    for ours, oracle in zip(found, expected, strict=True):
+        torch.testing.assert_close(ours, oracle, rtol=1e-4, atol=2e-5 * max(1, oracle.abs().max().item()))
 
 
 @pytest.mark.parametrize("alpha", [1.0, 1.0001, 1.01, 1.2, 1.55, 1.9, 2.0])
@@ -75,6 +77,12 @@ def test_gpu_rows_longer_than_a_tile(monkeypatch):
     monkeypatch.setattr(gpu, "TILES", {4: (2, 2, 1), 2**31 - 1: (8, 4, 1)})
     looped = looped_graph(22, 0.04)
     assert_same(run("gpu", looped, 1.55), run("plain", looped, 1.55))
+
+
+def test_the_check_reaches_each_tile_of_the_gpu_kernels():
+    tiles = list(pytest.importorskip("engine.ceegcn.attention.gpu").TILES)
+    sizes = [4, *(degree + 1 for degree in checks.HUB_DEGREES)]
+    assert sorted(min(tile for tile in tiles if tile >= size) for size in sizes) == tiles
 
 
 def star(leaves):
@@ -118,6 +126,36 @@ def test_the_plain_path_does_not_pad_every_row_to_the_hub():
     hoods = Neighbourhoods.of(looped, np.zeros(looped.nnz), CPU)
     attention = attend(torch.zeros(50_001, 8, 8), torch.zeros(50_001, 1), hoods, 1.5, "plain")[1]
     assert attention[0, 0] == pytest.approx(1 / 50_001, rel=1e-3)
+
+
+@pytest.mark.parametrize("alpha", [1.0, 1.55])
+def test_the_plain_path_gives_the_same_in_small_blocks(alpha, monkeypatch):
+    looped = looped_graph(40, 0.1)
+    whole = run("plain", looped, alpha)
+    monkeypatch.setattr(plain, "MAX_BLOCK_ENTRIES", 32)
+    assert_same(run("plain", looped, alpha), whole)
+
+
+def test_the_plain_path_keeps_nothing_for_each_entry_until_its_gradient():
+    looped, kept = looped_graph(60, 0.5), []
+    hoods = Neighbourhoods.of(looped, np.zeros(looped.nnz), CPU)
+    keys, values = torch.ones(60, 8, 8, requires_grad=True), torch.ones(60, 32)
+    with torch.autograd.graph.saved_tensors_hooks(lambda tensor: kept.append(tensor.numel()), lambda _: None):
+        attend(keys, values, hoods, 1.55, "plain")
+    assert sum(kept) == keys.numel() + values.numel()
+
+
+def test_the_ablations_layer_is_gatconv():
+    looped, random = looped_graph(30, 0.2), torch.Generator().manual_seed(0)
+    hoods = Neighbourhoods.of(looped, np.ones(looped.nnz), CPU)
+    layer, h = VanillaLayer(32, CeeGCNSettings(heads=3), random), torch.randn(30, 32, generator=random)
+    ours = layer(h.requires_grad_(), hoods)
+    theirs, (_, attention) = layer.gat(
+        h, torch.stack([hoods.columns.long(), hoods.rows]), return_attention_weights=True
+    )
+    outputs = ours.embedding, torch.nn.functional.elu(theirs)
+    assert_same([ours.embedding, ours.heads], [outputs[1], attention])
+    assert_same(*(torch.autograd.grad(output.square().sum(), [h, *layer.parameters()]) for output in outputs))
 
 
 COMPILE = """

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from scipy import sparse
 from scipy.stats import rankdata
 
 import engine
@@ -34,6 +35,15 @@ def test_an_unreachable_node_is_farther_than_any_other():
 def test_both_shortest_path_kernels_agree():
     weights = with_pieces(planted([30, 30], 0.2, 0.01), 2, 0).adjacency
     torch.testing.assert_close(contraction.relaxation(weights, CPU)(3), contraction.dijkstra(weights, CPU)(3))
+
+
+def test_long_paths_cost_a_gpu_few_trips_to_the_host(monkeypatch):
+    ring = engine.Graph.from_scipy(sparse.diags_array([1.0, 1.0], offsets=[1, 4999], shape=(5000, 5000))).adjacency
+    trips, read = [], torch.Tensor.__bool__
+    monkeypatch.setattr(torch.Tensor, "__bool__", lambda tensor: trips.append(1) or read(tensor))
+    distances_from = contraction.relaxation(ring, CPU)
+    assert [distances_from(source).max().item() for source in (0, 7, 900)] == [2500] * 3
+    assert len(trips) <= 16
 
 
 def test_tied_values_share_a_rank():

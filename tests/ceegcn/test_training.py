@@ -5,7 +5,7 @@ from scipy import special
 
 import engine
 import engine.core.cache
-from engine.ceegcn import fit, losses
+from engine.ceegcn import losses
 from engine.ceegcn.inspection import edge_attention
 from engine.core.scores import modularity
 from engine.numerics.adam import Adam
@@ -158,15 +158,6 @@ def test_progress_rises_and_a_callback_can_cancel():
 
     with pytest.raises(KeyboardInterrupt):
         engine.cluster(planted([20, 20]), 2, progress=stop)
-
-
-def test_running_out_of_gpu_memory_is_a_plain_refusal(monkeypatch):
-    def exhaust(*arguments):
-        raise torch.OutOfMemoryError
-
-    monkeypatch.setattr(fit, "train", exhaust)
-    with pytest.raises(engine.InputError, match="GPU ran out of memory"):
-        engine.cluster(planted([20, 20]), 2)
 
 
 def test_every_tensor_follows_the_chosen_device():

@@ -113,6 +113,44 @@ def test_a_job_waits_for_the_worker_that_is_warming_up_for_it(tmp_path):
         assert finish(waiting).result != other.result
 
 
+@pytest.mark.parametrize("gpus", [1, 2])
+def test_jobs_that_want_a_gpu_wait_for_its_one_owner_and_hold_up_no_other(gpus, tmp_path):
+    with contextlib.closing(WorkerPool(3)) as pool:
+        jobs = [pool.submit(Call(work.on_gpu, (gpus, work.until_file, tmp_path / "go"))) for _ in range(5)]
+        elsewhere = finish(pool.submit(Call(os.getpid))).result
+        eventually(lambda: sum(job.state is State.WAITING for job in jobs) == 5 - gpus)
+        (tmp_path / "go").touch()
+        owners = {finish(job).result for job in jobs}
+        assert len(owners - {None, elsewhere}) == len(owners) == gpus
+
+
+def test_a_worker_whose_context_broke_is_replaced(pool):
+    before = finish(pool.submit(Call(work.pid))).result
+    failing, following = pool.submit(Call(work.on_gpu, (1, work.break_context))), pool.submit(Call(work.pid))
+    assert "GPU stopped working" in str(finish(failing).error)
+    assert finish(following).result not in (before, None)
+
+
+def test_a_context_does_not_count_against_the_memory_cap(pool):
+    assert finish(pool.submit(Call(work.on_gpu, (1, work.hold, 450_000_000)))).state is State.DONE
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there the real launcher is used")
+def test_the_memory_cap_watches_the_worker_behind_a_launcher(pool, tmp_path, monkeypatch):
+    launcher = tmp_path / "python"
+    launcher.write_text(f'#!/bin/sh\n"{sys.executable}" "$@"\nexit $?\n')
+    launcher.chmod(0o700)
+    monkeypatch.setattr(sys, "executable", str(launcher))
+    worker = psutil.Process(finish(pool.submit(Call(work.pid))).result)
+    assert worker.ppid() != os.getpid()
+    assert "not enough memory" in str(finish(pool.submit(Call(work.hog))).error)
+    eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_nothing_waits_on_a_workers_standard_input(pool):
+    assert finish(pool.submit(Call(work.standard_input))).result == ""
+
+
 def test_no_worker_outlives_a_killed_parent():
     code = (
         "from engine.jobs import *; from tests.jobs import work;"

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import socket
 import subprocess
 import sys
@@ -10,9 +11,11 @@ import engine
 from engine.ceegcn import contraction
 from engine.core import cache
 from engine.evidence.grid import parse_values
-from engine.jobs import Job
+from engine.jobs import Call, Job
 from engine.jobs.dask_cluster import DaskCluster
+from engine.numerics.threads import thread_count
 from tests.graphs import planted
+from tests.jobs import work
 
 GRAPH = planted([25] * 4, 0.4, 0.05)
 GRID = {"k": [2, 4, 7], "alpha": [1.2, 1.9]}
@@ -105,19 +108,27 @@ def test_dask_gives_the_local_results_though_a_worker_is_killed(local):
         probe.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{probe.getsockname()[1]}"
     quiet = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    threads = str(thread_count())
+    limited = os.environ | {"OMP_NUM_THREADS": "1"}  # as Dask's nanny starts a worker
     with contextlib.ExitStack() as stack:
 
         def start(*arguments):
             process = stack.enter_context(
-                subprocess.Popen([sys.executable, "-m", "dask", *arguments, *quiet], stderr=subprocess.DEVNULL)
+                subprocess.Popen(
+                    [sys.executable, "-m", "dask", *arguments, *quiet], stderr=subprocess.DEVNULL, env=limited
+                )
             )
             stack.callback(process.kill)
             return process
 
         start("scheduler", "--host", address)
-        workers = [start("worker", address, "--host", "127.0.0.1", "--no-nanny", "--nthreads", "1") for _ in range(2)]
+        workers = [
+            start("worker", address, "--host", "127.0.0.1", "--no-nanny", "--nthreads", threads) for _ in range(2)
+        ]
         cluster = stack.enter_context(contextlib.closing(DaskCluster(address)))
         cluster._client.wait_for_workers(2, timeout=60)
+        counted = cluster.submit(Call(work.threads))
+        assert counted.wait(60) and counted.result == thread_count()
 
         def sabotage(step):
             if step.fraction > 0.2:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from dashboard import escape
 from dashboard.figures import training
-from dashboard.frame import controls, page, runs, work, workspace
+from dashboard.frame import controls, page, runs, work, workers, workspace
 from dashboard.parts import chart, levels, networks
 from dashboard.storage.database import StorageError
 from engine.clustering.method import Method
@@ -42,6 +42,7 @@ def settings(graph: Graph) -> None:
         for column, (declared, name) in zip(st.columns(2), fields[first : first + 2], strict=False):
             with column:
                 controls.widget(declared, name, disabled=name == "k" and not method.uses_k)
+    _device(method)
     others = [name for name in specs(method.settings) if name not in in_front]
     if not others and not method.presets:
         return
@@ -79,6 +80,12 @@ def outcome(graph: Graph) -> None:
         page.link("Attention", "See the attention")
     networks.coloured_network(result.graph, by_cluster(result), "train_network", height=380)
     levels.support(result)
+
+
+def _device(method: Method) -> None:
+    is_cpu_only = "device" not in specs(method.settings) or controls.value(method.settings, "device") == "cpu"
+    said = "The CPU is used." if is_cpu_only else workers.automatic_device()
+    st.caption(escape.markdown(said or "Looking for a GPU."))
 
 
 def _presets(method: Method) -> None:
