@@ -7,7 +7,7 @@ import torch
 from scipy import sparse, special
 
 from engine.ceegcn.contraction import contract
-from engine.ceegcn.inference import Inference
+from engine.ceegcn.inference import infer
 from engine.ceegcn.model import AttentionNetwork
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.ceegcn.training import train
@@ -54,7 +54,7 @@ def _train(survey: Survey, settings: CeeGCNSettings, device: torch.device, progr
     history, checkpoints = train(network, weights, kept, problem.k, settings, random, portion(progress, 0.2, 0.9))
 
     embedded = problem if problem.features is None else problem.joined()
-    points, attention, zeroed = Inference(network, weights, embedded.is_main, settings).summary()
+    points, attention, zeroed = infer(network, weights, embedded.is_main, settings)
     model = {name: tensor.cpu().numpy() for name, tensor in network.state_dict().items()}
     model |= checkpoints | {"trusted_weights": weights.data}
     if problem.features is not None:

@@ -84,6 +84,8 @@ def _inference(result: Result) -> Inference:
         raise InputError("Only CeeGCN has attention.")
     settings = CeeGCNSettings(**{name: result.settings[name] for name in specs(CeeGCNSettings)})
     network = AttentionNetwork(result.model["features"], result.model["attributes"], settings, torch.Generator())
-    network.load_state_dict({name: torch.tensor(result.model[name]) for name in network.state_dict()})
+    layers = network.layers
+    layers.load_state_dict({name: torch.tensor(result.model[f"layers.{name}"]) for name in layers.state_dict()})
     weights = with_values(result.graph.adjacency, result.model["trusted_weights"])
-    return Inference(network, weights, result.is_embedded, settings)
+    is_main = result.is_embedded & (result.graph.degrees > 0)  # an isolated node is embedded by its features alone
+    return Inference(network, weights, is_main, settings)

@@ -114,8 +114,9 @@ class AttentionNetwork(nn.Module):
             if settings.features == "ids":
                 self.features = nn.Parameter(torch.tensor(features))
             else:
-                self.register_buffer("features", torch.tensor(features))
-            self.register_buffer("attributes", torch.tensor(attributes))
+                # Not copied, so that the untouched zeros of isolated nodes take no memory.
+                self.register_buffer("features", torch.as_tensor(features))
+            self.register_buffer("attributes", torch.as_tensor(attributes))
             kind, width = VanillaLayer if settings.scoring == "gat" else Layer, features.shape[1] + attributes.shape[1]
             self.layers = nn.ModuleList(kind(width, settings, random) for _ in range(settings.layers))
         self.centring = settings.scoring != "dot"

@@ -14,6 +14,8 @@ from engine.core.errors import InputError
 from engine.numerics import gpu
 from engine.numerics.threads import shared_by_threads
 
+MAX_GPU_ROW = 1024  # entries; on a GPU one thread adds up a whole row, while all the others wait
+
 _global_generator = threading.RLock()
 
 
@@ -66,23 +68,32 @@ class Sparse:
     starts: torch.Tensor
     columns: torch.Tensor
     values: torch.Tensor
+    joining: "Sparse | None" = None  # if long rows were cut into pieces, what adds those up
 
     @classmethod
-    def of(cls, matrix: sparse.csr_array, device: torch.device) -> "Sparse":
-        starts, columns = (
-            torch.tensor(array, dtype=torch.int32, device=device) for array in (matrix.indptr, matrix.indices)
-        )
-        return cls(starts, columns, floats(matrix.data, device))
+    def of(cls, matrix: sparse.csr_array, device: torch.device, longest: int | None = None) -> "Sparse":
+        """Rows are cut into pieces of at most `longest` entries; by default, only on a GPU."""
+        longest = longest or (MAX_GPU_ROW if device.type == "cuda" else max(matrix.nnz, 1))
+        bounds, joining = matrix.indptr, None
+        if np.diff(bounds).max(initial=0) > longest:
+            bounds = np.union1d(bounds, np.arange(0, matrix.nnz, longest))
+            pieces = len(bounds) - 1
+            of_rows = (np.ones(pieces), np.arange(pieces), np.searchsorted(bounds, matrix.indptr))
+            joining = cls.of(sparse.csr_array(of_rows), device, pieces)
+        starts, columns = (torch.tensor(array, dtype=torch.int32, device=device) for array in (bounds, matrix.indices))
+        return cls(starts, columns, floats(matrix.data, device), joining)
 
     def __matmul__(self, dense: torch.Tensor) -> torch.Tensor:
         """`dense` is (columns, ...)."""
         table = dense.reshape(len(dense), -1)
-        return functional.embedding_bag(
+        sums = functional.embedding_bag(
             self.columns, table, self.starts, mode="sum", per_sample_weights=self.values, include_last_offset=True
         ).view(-1, *dense.shape[1:])
+        return sums if self.joining is None else self.joining @ sums
 
     def row_sums(self) -> torch.Tensor:
-        return self @ self.values.new_ones(len(self.starts) - 1)
+        """Of a square matrix."""
+        return self @ self.values.new_ones(len((self.joining or self).starts) - 1)
 
 
 def floats(array: np.ndarray, device: torch.device) -> torch.Tensor:

@@ -12,7 +12,7 @@ class DeviceSettings(Settings, link="device"):
     device: str = setting(
         "auto",
         "Device",
-        "Where to compute. Automatic takes a CUDA GPU if there is one.",
+        "Where to compute. Automatic takes a CUDA GPU if there is one that works.",
         choices={"auto": "Automatic", "cpu": "CPU", "cuda": "GPU (CUDA)"},
     )
 

@@ -5,7 +5,7 @@ from scipy import special
 
 import engine
 import engine.core.cache
-from engine.ceegcn import losses
+from engine.ceegcn import inspection, losses, model
 from engine.ceegcn.inspection import edge_attention
 from engine.core.scores import modularity
 from engine.numerics.adam import Adam
@@ -158,6 +158,28 @@ def test_progress_rises_and_a_callback_can_cancel():
 
     with pytest.raises(KeyboardInterrupt):
         engine.cluster(planted([20, 20]), 2, progress=stop)
+
+
+def test_rows_cut_into_pieces_give_the_same_product():
+    matrix = with_pieces(planted([20, 20]), 1, 3).adjacency
+    dense = np.random.default_rng(0).normal(size=(matrix.shape[0], 3)).astype(np.float32)
+    cut = Sparse.of(matrix, CPU, longest=4)
+    assert cut.starts.diff().max() <= 4
+    assert (cut @ torch.tensor(dense)).numpy() == pytest.approx(matrix @ dense, abs=1e-4)
+    assert cut.row_sums().numpy() == pytest.approx(matrix.sum(axis=1), rel=1e-5)
+
+
+@pytest.mark.parametrize("has_features", [False, True])
+def test_isolated_nodes_keep_their_rows_but_stay_out_of_the_layers(has_features, monkeypatch):
+    graph, sizes, attend = with_pieces(planted([20, 20]), 1, 500), [], model.attend
+    if has_features:
+        sides = graph.adjacency @ (graph.adjacency @ (np.arange(graph.n_nodes) == graph.strengths.argmax()))
+        graph = graph.with_features(np.stack([np.log1p(sides), graph.degrees > 0], 1))
+    monkeypatch.setattr(model, "attend", lambda keys, *rest: sizes.append(len(keys)) or attend(keys, *rest))
+    result = engine.cluster(graph, 2, epochs=2, device="cpu")
+    assert max(sizes) == graph.n_nodes - 500 and ("own_features" in result.model) == has_features
+    whole = inspection._inference(result)
+    assert result.embedding == pytest.approx(whole.points(whole.output()).numpy(), abs=1e-4)
 
 
 def test_every_tensor_follows_the_chosen_device():
