@@ -85,7 +85,9 @@ def outcome(graph: Graph) -> None:
 def _device(method: Method) -> None:
     is_cpu_only = "device" not in specs(method.settings) or controls.value(method.settings, "device") == "cpu"
     said = "The CPU is used." if is_cpu_only else workers.automatic_device()
-    st.caption(escape.markdown(said or "Looking for a GPU."))
+    line = st.empty()  # holds its place while the first worker is starting
+    if said:
+        line.caption(escape.markdown(said))
 
 
 def _presets(method: Method) -> None:
