@@ -6,6 +6,7 @@ import pytest
 
 from dashboard.frame.page import PAGES
 from engine.ceegcn.settings import CeeGCNSettings
+from engine.clustering.devices import automatic_device
 from engine.clustering.methods import METHODS
 from engine.core.settings import specs
 from tests.dashboard.driver import Tab, restart
@@ -23,6 +24,12 @@ def test_the_train_page_asks_the_methods_record(name):
     assert tab.find("K, clusters").disabled != method.uses_k
     tab.app.session_state["more settings"] = True
     assert bool(tab.settle().find("The paper's method")) == ("paper" in method.presets)
+
+
+def test_the_train_page_says_which_device_is_used():
+    assert "The CPU is used." in Tab("Train?graph=karate&run.method=leiden").text
+    tab = Tab("Train?graph=karate&run.k=2&ceegcn.epochs=2").click("Train")
+    assert automatic_device() in tab.text
 
 
 def test_a_method_without_attention_still_has_its_views():
