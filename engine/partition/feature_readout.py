@@ -1,17 +1,20 @@
 """The readout where nodes have features. They can join what no edge does, so clusters may span components."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import torch
+from scipy import sparse
 from torch.nn import functional
 
 from engine.numerics.device import floats
 from engine.partition import node_features
-from engine.partition.readout import RUNS, Readout, fuzzy_shares, hard_clusters, hard_shares, led_by
+from engine.partition.readout import Readout, fuzzy_shares, hard_clusters, hard_shares, led_by
 from engine.partition.starts import Points, best_start
 
 STRUCTURE_WEIGHT = 0.3  # of the consensus at K, beside the embedding
+MAX_TRIES, NODES_IN_ALL_TRIES = 8, 200_000
 ROUNDS = 3  # of self-training
 SHRINKAGE = 2.0  # times its mean variance is added to the scatter within clusters, before it is whitened
 PREDICTION_WEIGHT = 1.0
@@ -32,16 +35,22 @@ class FeatureReadout(Readout):
         return (by_features if self._features_lead(by_features, by_edges) else by_edges).cpu().numpy()
 
     def _led_by_features(self, k: int) -> torch.Tensor:
-        rows = floats(self.embedding, self.device)
+        """k-means' own cost barely tells its many optima apart, so they are judged by the edges and the features."""
+        rows, random = floats(self.embedding, self.device), self.random()
         if self.consensus is not None:
             rows = torch.cat([rows, STRUCTURE_WEIGHT * self.level(k)], 1)
         points = Points(functional.normalize(rows), self._indices(self.components))
-        centres, homes = best_start(points, k, 2 * RUNS, self.random(), self.scan_starts(k))
-        step = node_features.smoother(self.weights, self.features)
+        tries = int(np.clip(NODES_IN_ALL_TRIES // len(rows), 1, MAX_TRIES))
+        starts = (best_start(points, k, 2, random, [] if number else self.scan_starts(k)) for number in range(tries))
+        candidates = (self._self_trained(points, *start) for start in starts)
+        return max(candidates, key=lambda shares: self._edge_likelihood(shares) + self._feature_likelihood(shares))
+
+    def _self_trained(self, points: Points, centres: torch.Tensor, homes: torch.Tensor) -> torch.Tensor:
+        rows, k = points.rows, centres.shape[1]
         for _ in range(ROUNDS if self.self_training else 0):
             clusters = points.nearest(centres, homes)[0]
             hard = hard_shares(clusters[0], k)
-            predicted = node_features.smoothed(self._predicted(hard).cpu().numpy(), step)
+            predicted = node_features.smoothed(self._predicted(hard).cpu().numpy(), self._smoother)
             sharper = torch.cat([_whitened(rows, hard), PREDICTION_WEIGHT * floats(predicted, self.device)], 1)
             points = Points(functional.normalize(sharper), points.components)
             centres = points.advance(points.centres_of(clusters, k), homes, 6)
@@ -58,9 +67,15 @@ class FeatureReadout(Readout):
         return self.model.settle(shares, hard + features @ toward - (means.T * toward).sum(0) / 2)
 
     def _features_lead(self, by_features: torch.Tensor, by_edges: torch.Tensor) -> bool:
-        of_features, of_edges = (self.judge.fit(hard_clusters(shares)).likelihood for shares in (by_features, by_edges))
         gain = self._feature_likelihood(by_features) - self._feature_likelihood(by_edges)
-        return of_features + gain >= MIN_EDGE_FIT * of_edges
+        return self._edge_likelihood(by_features) + gain >= MIN_EDGE_FIT * self._edge_likelihood(by_edges)
+
+    @cached_property
+    def _smoother(self) -> sparse.csr_array:
+        return node_features.smoother(self.weights, self.features)
+
+    def _edge_likelihood(self, shares: torch.Tensor) -> float:
+        return self.judge.fit(hard_clusters(shares)).likelihood
 
     def _feature_likelihood(self, shares: torch.Tensor) -> float:
         """The nats saved by describing each direction of the features with one mean for each cluster."""
