@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Tests run two at a time, so threads that wait for work must not spin.
+SHARING_CORES := OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1
 
 .PHONY: run test lint wheel
 
@@ -7,7 +9,7 @@ run: .venv/installed
 	$(BIN)/shoal app
 
 test: .venv/installed-for-tests
-	$(BIN)/pytest
+	$(SHARING_CORES) $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .
