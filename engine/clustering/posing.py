@@ -12,6 +12,7 @@ from engine.numerics.weights import rescaled
 
 MIN_PROMOTED, MIN_PROMOTED_SHARE = 5, 0.01  # nodes, and of an average cluster: a small piece that may count among K
 MAX_MEMBERSHIPS = 2**28  # nodes × K, which bounds a K that is chosen
+MIN_STABILITY = 0.9
 WEAK_EVIDENCE = (
     "No number of clusters describes this graph better than its degrees alone do. The clusters may be no better than "
     "those of a degree-preserving shuffle; the shuffle test can tell."
@@ -37,7 +38,9 @@ def with_chosen_k(graph: Graph, seed: int, progress: Progress) -> tuple[Problem,
     levels = _survey_levels(problem, progress)
     best = max(int(levels["k"][levels["support"].idxmax()]), problem.n_components)
     limit = max(min(MAX_K, MAX_MEMBERSHIPS // len(problem.main)), problem.n_components)
-    notes = [WEAK_EVIDENCE] if levels["evidence"].max() <= 0 else []
+    # A very small graph seldom pays for its description, but there the scan's runs agree.
+    is_weak = levels["evidence"].max() <= 0 and levels["stability"][levels["support"].idxmax()] < MIN_STABILITY
+    notes = [WEAK_EVIDENCE] if is_weak else []
     if best > limit:
         notes.append(f"The graph supports {best:,} clusters, but at its size Shoal finds at most {limit:,}.")
     return replace(problem, k=min(best, limit)), levels, notes
