@@ -26,7 +26,7 @@ from engine.core import cache
 from engine.core.graph import Graph
 from engine.numerics.memory import allow_tuning, reusing_memory
 
-WIDTH, HEADS, LAYERS, EPOCHS = 32, 8, 3, 50
+WIDTH, HEADS, LAYERS, EPOCHS = 32, 8, 3, CeeGCNSettings().epochs
 
 
 def planted(nodes: int, degree: int) -> Graph:
@@ -45,11 +45,15 @@ GRAPHS: dict[str, tuple[Callable[[], Graph], int]] = {
     "ML100K": (lambda: engine.build_movielens_graph(DATA / "movielens" / "ml-100k"), 9),
     "Dense: simulated vessels": (lambda: engine.example_graph("vessels"), 4),
     "Skewed: 50,000 nodes": (skewed, 10),
+    "pubmed": (lambda: engine.read_graph(DATA / "more_graphs/pubmed/edges.csv"), 3),
+    "coauthor_cs": (lambda: engine.read_graph(DATA / "more_graphs/coauthor_cs/edges.csv"), 15),
+    "20,000 nodes, 0.2M edges": (functools.partial(planted, 20_000, 20), 10),
     "10,000 nodes, 0.2M edges": (functools.partial(planted, 10_000, 40), 10),
     "100,000 nodes, 2M edges": (functools.partial(planted, 100_000, 40), 10),
     "100,000 nodes, 1M edges": (functools.partial(planted, 100_000, 20), 10),
     "1M nodes, 10M edges": (functools.partial(planted, 1_000_000, 20), 10),
 }
+UNKNOWN_K_GRAPHS = ("ML100K", "pubmed", "coauthor_cs", "20,000 nodes, 0.2M edges", "Skewed: 50,000 nodes")
 LAYER_GRAPHS = ("ML100K", "Dense: simulated vessels", "Skewed: 50,000 nodes", "100,000 nodes, 2M edges")
 
 
@@ -102,11 +106,11 @@ def one_layer(graph: Graph, kind: str, device: str) -> tuple[float, int]:
     if first > 5:
         return first, used
     allow_tuning()
-    with reusing_memory() if kind == "fused" else contextlib.nullcontext():  # each as its users run it
+    with reusing_memory():  # peers get the same allocator setting
         return timed(step, device, int(np.clip(2 / first, 2, 50))), used
 
 
-def whole_run(graph: Graph, k: int, device: str) -> tuple[float, int, float | None]:
+def whole_run(graph: Graph, k: int | None, device: str) -> tuple[float, int, float | None]:
     """Warm, but with nothing reused."""
     warm_up.clustering()
     allow_tuning()  # as the dashboard and the command do
@@ -122,8 +126,18 @@ def whole_run(graph: Graph, k: int, device: str) -> tuple[float, int, float | No
 
 
 def gat_training(graph: Graph, device: str) -> float:
-    """Fifty epochs, reckoned from the quickest of five."""
-    return EPOCHS * timed(layer_step(graph, "GATConv", device, LAYERS), device, 5)
+    """As many epochs as Shoal trains, reckoned from the quickest of five."""
+    allow_tuning()
+    with reusing_memory():
+        return EPOCHS * timed(layer_step(graph, "GATConv", device, LAYERS), device, 5)
+
+
+def leiden_scan(graph: Graph) -> float:
+    """igraph's Leiden at 13 resolutions from 1/8 to 8, with its default two iterations."""
+    network, weights = graph.to_igraph(), graph.edges.weight.tolist()
+    return best_seconds(
+        lambda: [network.community_leiden("modularity", weights, r) for r in np.geomspace(1 / 8, 8, 13)], 2
+    )
 
 
 def attempt(function: Callable[..., Any], *args: Any) -> Any:
@@ -145,22 +159,29 @@ def layer_table(graphs: dict[str, Graph], device: str) -> None:
 
 
 def run_table(graphs: dict[str, Graph], device: str) -> None:
-    print_header("Whole `engine.cluster`", "Shoal", "Peak memory", "AMI", "50 epochs of GATConv")
+    print_header("Whole `engine.cluster`", "Shoal", "Peak memory", "AMI", f"{EPOCHS} epochs of GATConv")
     for name, graph in graphs.items():
         seconds, memory, ami = in_fresh_process(whole_run, graph, GRAPHS[name][1], device)
-        gat = attempt(gat_training, graph, device) if graph.n_edges < 300_000 else None
+        gat = attempt(gat_training, graph, device) if graph.n_edges < 150_000 else None
         peer = f"{gat:,.1f} s ({gat / seconds:.0f}×)" if gat else "not run"
         print_row([name, f"{seconds:.2f} s", f"{memory / 1e9:.2f} GB", "" if ami is None else f"{ami:.2f}", peer])
+
+
+def unknown_k_table(graphs: dict[str, Graph], device: str) -> None:
+    print_header("With no K", "Shoal", "igraph's Leiden at 13 resolutions")
+    for name in (name for name in graphs if name in UNKNOWN_K_GRAPHS):
+        seconds, peer = in_fresh_process(whole_run, graphs[name], None, device)[0], leiden_scan(graphs[name])
+        print_row([name, f"{seconds:.2f} s", f"{peer:.2f} s ({peer / seconds:.2f}×)"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--only", nargs="+", default=[""], help="Only the graphs whose names hold one of these.")
-    parser.add_argument("--table", choices=["layer", "run"], help="Only one of the tables.")
+    parser.add_argument("--table", choices=["layer", "run", "no-k"], help="Only one of the tables.")
     arguments = parser.parse_args()
     graphs = {name: make() for name, (make, _) in GRAPHS.items() if any(part in name for part in arguments.only)}
-    for name, table in (("layer", layer_table), ("run", run_table)):
+    for name, table in (("layer", layer_table), ("run", run_table), ("no-k", unknown_k_table)):
         if arguments.table in (None, name):
             table(graphs, arguments.device)
     importing = best_seconds(lambda: subprocess.run([sys.executable, "-c", "import engine"], check=True))

@@ -38,7 +38,7 @@ def test_other_libraries_graphs_give_the_same_results(library):
 
 def test_compare_takes_method_names_and_shared_settings():
     runs = engine.compare(GRAPH.to_networkx(), ["leiden", "hccg"], seeds=1, k=5).runs.set_index("name")
-    assert runs["clusters"].to_dict() == {"leiden": 3, "hccg": 5}
+    assert runs["clusters"].to_dict() == {"leiden": 5, "hccg": 5}
     with pytest.raises(engine.InputError, match="method must be one of"):
         engine.compare(GRAPH, ["leiden", "lieden"])
 

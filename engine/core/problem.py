@@ -11,7 +11,7 @@ from engine.core.errors import InputError
 from engine.core.graph import Graph, induced
 
 MAX_K = 2_000
-PIECE_OF_A_CLUSTER = 0.25  # a component smaller than this share of an average cluster is a small piece
+PIECE_OF_A_CLUSTER = 0.5  # a component smaller than this share of an average cluster is a small piece
 PIECE_OF_THE_LARGEST = 0.1  # the same while K is unknown, as a share of the largest component,
 NEVER_A_PIECE = 20  # unless it has this many nodes
 

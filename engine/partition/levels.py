@@ -10,7 +10,7 @@ MIN_CLUSTER = 0.05  # as a share of an average cluster; smaller ones are strays,
 MIN_STABLE_CLUSTER = 5  # unless they have this many nodes and the scan finds the partition again and again
 STABLE = 0.97
 COST_SHARE = 0.5  # of naming each node's cluster; in full, it outweighs all that a small, sparse graph can show
-STABILITY_POWER, CUT_POWER = 0.7, 0.3
+STABILITY_POWER, CUT_POWER, GAP_POWER = 0.7, 0.3, 2
 MIN_INSTABILITY, MIN_CUT = 0.1, 1e-3
 NEARLY_BEST = 0.9
 
@@ -24,7 +24,7 @@ def support_table(partitions: np.ndarray, fits: pd.DataFrame) -> pd.DataFrame:
     """One row for each K that the scan met: k, evidence, modularity, stability, support, and the run that has it.
 
     Evidence alone goes on rising as a sparse graph is cut finer. So support also asks that other runs find the same
-    partition, and that it cuts little weight. The best supported K has support 1.
+    partition, that it cuts little weight, and that it cuts at gaps. The best supported K has support 1.
     """
     table = fits.assign(stability=_stability(partitions), run=np.arange(len(fits)))
     table["k"] = [_count(*run) for run in zip(partitions, table["stability"] >= STABLE, strict=True)]
@@ -54,7 +54,9 @@ def _support(table: pd.DataFrame) -> pd.Series:
         # Where a stable partition explains nearly all that can be explained, no cleaner cut should outweigh it.
         is_clear = (table["stability"] >= STABLE) & (gain >= NEARLY_BEST * gain.max())
         cut = table["cut"].clip(lower=max([MIN_CUT, *table["cut"][is_clear]]))
-        support = gain.clip(lower=0) * modularity / instability**STABILITY_POWER / cut**CUT_POWER
+        support = (
+            gain.clip(lower=0) * modularity * table["gap"] ** GAP_POWER / instability**STABILITY_POWER / cut**CUT_POWER
+        )
     return support / support.max()
 
 

@@ -7,6 +7,9 @@ from scipy.sparse import csgraph
 from engine.core.graph import entry_rows
 from engine.numerics.weights import with_values
 
+MIN_DEGREE_FOR_GAPS = 50  # with fewer edges, where a node's weight leads is mostly chance
+WIDE_GAP = 5.0  # deviations; no wider one says more
+
 
 def one_hot(clusters: np.ndarray) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(clusters), np.float32), clusters, np.arange(len(clusters) + 1)))
@@ -48,6 +51,17 @@ def gaps(weights: sparse.csr_array, clusters: np.ndarray) -> np.ndarray:
     apart = (means + means.T - 1) / np.sqrt(variances + variances.T + 1e-4)
     np.fill_diagonal(apart, np.inf)
     return apart
+
+
+def has_gaps_to_measure(weights: sparse.csr_array) -> bool:
+    return bool(np.median(np.diff(weights.indptr)) >= MIN_DEGREE_FOR_GAPS)
+
+
+def usual_gap(weights: sparse.csr_array, clusters: np.ndarray) -> float:
+    """The mean over nodes of their cluster's narrowest gap, as a share of a wide one; 1 where it cannot be measured."""
+    if not has_gaps_to_measure(weights) or len(clusters) * clusters.max() > 4 * weights.nnz:
+        return 1.0
+    return float(gaps(weights, clusters).min(1).clip(1, WIDE_GAP)[clusters].mean() / WIDE_GAP)
 
 
 def without_narrowest_gap(weights: sparse.csr_array, clusters: np.ndarray) -> np.ndarray:

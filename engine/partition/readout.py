@@ -28,7 +28,6 @@ WEAK_EVIDENCE = 0.1  # nats a node; below it, eigenvectors can see what Leiden c
 CHANCE_PAYBACK, MIN_CHANCE_CUT = 0.85, 0.1  # Leiden finds clusters like these in a random graph too
 MAX_EIGENVECTORS = 32
 MARGIN, MARGIN_OF_A_CLUSTER = 0.02, 0.15  # a rival must lead by the lesser of these shares of the evidence
-MIN_DEGREE_FOR_GAPS = 50  # with fewer edges, where a node's weight leads is mostly chance
 WIDER_GAP = 1.25
 MAX_REREAD = 2**18  # nodes × K, up to which the consensus is also read without the embedding
 VOTERS = 6
@@ -151,7 +150,7 @@ class Readout:
 
     def _wider_gap_partition(self, clusters: np.ndarray, k: int) -> torch.Tensor | None:
         """A large cluster may be a continuum, which is worth cutting by evidence but has no gap to cut at."""
-        if np.median(np.diff(self.weights.indptr)) < MIN_DEGREE_FOR_GAPS or not 1 < k == clusters.max() + 1:
+        if not mending.has_gaps_to_measure(self.weights) or not 1 < k == clusters.max() + 1:
             return None
         finer = hard_clusters(self.clustered(self.points(k + 1), k + 1, self.scan_starts(k + 1)))
         if finer.max() < k:

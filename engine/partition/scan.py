@@ -14,6 +14,7 @@ from engine.core.progress import Progress, Step, silent
 from engine.numerics.threads import thread_count
 from engine.partition.evidence import Fit, Judge
 from engine.partition.levels import effective_count
+from engine.partition.mending import usual_gap
 
 # For graphs up to this size: octaves of resolution between two runs on a view, and Leiden's iterations.
 EFFORT = {200_000: (0.5, 2), 1_000_000: (1.0, 2), 6_000_000: (1.0, 1), np.inf: (2.0, 1)}
@@ -25,7 +26,7 @@ MIN_MEAN_SIZE = 3  # or where clusters are smaller than this
 
 class Scan(NamedTuple):
     partitions: np.ndarray  # (runs, nodes), from coarse to fine
-    fits: pd.DataFrame  # one row a run: its view, its resolution, and its `Fit` on that view
+    fits: pd.DataFrame  # one row a run: its view, its resolution, its `usual_gap`, and its `Fit` on that view
 
 
 class _Run(NamedTuple):
@@ -33,6 +34,7 @@ class _Run(NamedTuple):
     resolution: float
     groups: np.ndarray
     fit: Fit
+    gap: float
 
 
 @stage
@@ -55,7 +57,7 @@ def scan(
             key = np.random.SeedSequence([seed, view, abs(number), direction > 0])
             groups = judges[view].leiden.partition(2.0**octave, key, iterations)
             fit = judges[view].fit(groups)
-            runs.append(_Run(view, 2.0**octave, groups, fit))
+            runs.append(_Run(view, 2.0**octave, groups, fit, usual_gap(views[view], groups)))
             best = max(best, fit.evidence)
             done = _is_fine_enough(groups, fit, best, reach) if direction > 0 else groups.max() < n_components
             if done or abs(octave) >= MAX_OCTAVES or cancelled.is_set():
@@ -71,7 +73,7 @@ def scan(
         for ended in walks:
             ended.result()
     runs.sort(key=lambda run: run.resolution)
-    fits = [{"view": run.view, "resolution": run.resolution, **run.fit._asdict()} for run in runs]
+    fits = [{"view": run.view, "resolution": run.resolution, "gap": run.gap, **run.fit._asdict()} for run in runs]
     return Scan(np.stack([run.groups for run in runs]), pd.DataFrame(fits))
 
 

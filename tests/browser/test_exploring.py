@@ -22,13 +22,22 @@ def faded(user, key):
     )
 
 
+def wait_until_faded(user, key, count):
+    """Plotly redraws some time after the script has run."""
+    for _ in range(100):
+        if faded(user, key) == count:
+            break
+        user.page.wait_for_timeout(200)
+    assert faded(user, key) == count
+
+
 def test_one_selection_holds_in_every_view(user):
     user.open(f"Clusters?{KARATE}")
     sidebar = user.page.get_by_test_id("stSidebar")
     click_point(user, "network")
     expect(sidebar).to_contain_text("Selected: ")
     user.settle()
-    assert faded(user, "embedding") == 33
+    wait_until_faded(user, "embedding", 33)
 
     user.chart("network").hover()
     user.chart("network").locator('[data-title="Lasso Select"]').click()

@@ -52,7 +52,7 @@ def test_one_click_from_home_to_clusters(user):
 
 
 def test_training_outlasts_widgets_and_pages_then_goes_stale_and_can_be_stopped(user):
-    user.open("Train?graph=karate&run.k=2&ceegcn.epochs=600")
+    user.open("Train?graph=karate&run.k=2&ceegcn.epochs=250")
     train = user.main.get_by_role("button", name="Train").first
     train.click()
     user.page.wait_for_url("**clustered=true**")
