@@ -3,6 +3,7 @@
 import contextlib
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,15 @@ import pandas as pd
 import engine
 from engine.core.errors import InputError
 from engine.core.graph import Graph
+from engine.core.progress import Progress, silent
 from engine.drawing import layout
 from engine.exports.graph_tables import graph_file
+from engine.exports.saved import load_contents
 from engine.hierarchy import Hierarchy
 from engine.hierarchy.exports import exports
 from engine.jobs.sharing import content_key
 from engine.results.result import Result
+from engine.temporal.history import History
 
 
 def drawing_of(graph: Graph) -> layout.Drawing:
@@ -35,12 +39,24 @@ def hierarchy_file(name: str, tree: Hierarchy, size: int, curves: pd.DataFrame) 
     return exports(tree, size, curves)[name]()
 
 
-def open_run(path: Path) -> Result:
+def history_of(graph: Graph, *, progress: Progress = silent, **settings: Any) -> History:
+    return engine.timeline(graph, progress=progress, **settings).without_graph()
+
+
+def open_saved(path: Path) -> tuple[Graph, Result | None, History | None]:
+    """A saved run or timeline: the graph, and whichever of the two the file has."""
+    result, timeline = load_contents(path)
+    saved = result or timeline
+    assert saved is not None
+    graph = _with_true_recipe(saved.graph)
+    return graph, result and replace(result, graph=graph), timeline and timeline.without_graph()
+
+
+def _with_true_recipe(graph: Graph) -> Graph:
     """A file may claim any recipe. Links and sharing trust recipes, so it is kept only if it gives this graph."""
-    result = engine.load_run(path)
-    if result.graph.recipe is None:
-        return result
+    if graph.recipe is None:
+        return graph
     with contextlib.suppress(InputError):
-        if content_key(engine.from_recipe(result.graph.recipe)) == content_key(result.graph):
-            return result
-    return replace(result, graph=replace(result.graph, recipe=None))
+        if content_key(engine.from_recipe(graph.recipe)) == content_key(graph):
+            return graph
+    return replace(graph, recipe=None)

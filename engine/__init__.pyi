@@ -19,7 +19,9 @@ from .explain.attention import replay as replay
 from .exports import export as export
 from .exports import write_exports as write_exports
 from .exports.saved import load_run as load_run
+from .exports.saved import load_timeline as load_timeline
 from .exports.saved import save_run as save_run
+from .exports.saved import save_timeline as save_timeline
 from .hierarchy import coarsen as coarsen
 from .results.result import Result as Result
 from .sources import add_noise as add_noise
@@ -33,3 +35,5 @@ from .sources import read_graph as read_graph
 __version__: str
 from .explain.levels import community_tree as community_tree
 from .sources import build_knn_graph as build_knn_graph
+from .temporal.build import timeline as timeline
+from .temporal.history import Timeline as Timeline

@@ -22,7 +22,9 @@ def test_cluster_writes_what_python_gives(edges, tmp_path):
     assert (
         main(["cluster", edges, "--k", "2", "--alpha", "1.8", "--no-last-pass", "--epochs", "2", "--out", "made"]) == 0
     )
-    assert {path.name for path in (tmp_path / "made").iterdir()} == set(exports.EXPORTS)
+    assert {path.name for path in (tmp_path / "made").iterdir()} == set(
+        exports.available(engine.load_run("made/run.zip"))
+    )
     expected = engine.cluster(engine.read_graph(edges), 2, alpha=1.8, last_pass=False, epochs=2)
     assert pd.read_csv("made/nodes.csv")["confidence"].to_numpy() == pytest.approx(expected.confidence)
     assert json.loads((tmp_path / "made" / "scores.json").read_text())["settings"] == expected.settings

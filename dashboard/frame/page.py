@@ -35,6 +35,7 @@ PAGES = {
     "Clusters": "bubble_chart",
     "Attention": "grid_on",
     "Hierarchy": "account_tree",
+    "Timeline": "waterfall_chart",
     "Compare": "compare_arrows",
     "Sweep": "tune",
     "Lessons": "school",

@@ -17,8 +17,10 @@ from dashboard.storage.database import StorageError
 from engine.evidence.stability import Stability
 from engine.evidence.sweeps import Sweep
 from engine.evidence.trials import Comparison
+from engine.temporal.history import History
 
-RECORDS: dict[str, type] = {"comparison": Comparison, "stability": Stability, "sweep": Sweep}  # the names are stored
+# The names are stored.
+RECORDS: dict[str, type] = {"comparison": Comparison, "stability": Stability, "sweep": Sweep, "timeline": History}
 
 
 def save_outcome(outcome: Any, file: IO[bytes]) -> None:

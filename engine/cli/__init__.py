@@ -16,6 +16,7 @@ COMMANDS = {
     "coarsen": "coarse-grain a graph and write its hierarchy",
     "doctor": "check this machine's CPU and GPU, and say which is used and why",
     "sweep": "cluster a graph over a grid of settings",
+    "timeline": "follow a graph's clusters through time",
 }
 
 
@@ -33,9 +34,9 @@ def _module(command: str) -> ModuleType:
         from engine.cli import doctor
 
         return doctor
-    from engine.cli import build, cluster, coarsen, sweep
+    from engine.cli import build, cluster, coarsen, sweep, timeline
 
-    return {"build": build, "cluster": cluster, "coarsen": coarsen, "sweep": sweep}[command]
+    return {"build": build, "cluster": cluster, "coarsen": coarsen, "sweep": sweep, "timeline": timeline}[command]
 
 
 def main(argv: list[str] | None = None) -> int:

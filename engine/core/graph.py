@@ -47,6 +47,8 @@ class Graph:
         The nodes' other columns.
     features, feature_columns
         What methods may learn from besides the edges: a matrix with a row a node, and chosen `attributes`.
+    timed_edges, tracks : pandas.DataFrame or None
+        When each edge was seen, or where each vessel was. With either, `engine.timeline` can split the graph.
     notes, report
         How it was read, and what was dropped or merged.
 
@@ -70,6 +72,8 @@ class Graph:
     report: pd.DataFrame | None = None  # what an import read, dropped and merged: what, count, examples
     tracks: pd.DataFrame | None = None  # of vessels: node, window, time, lat, lon; one fix a vessel and window
     encounter_km: float | None = None  # vessels this close in one window of `tracks` met
+    # time, source, target and weight, with the ends as positions; and until, for edges that last. Vessels have `tracks`
+    timed_edges: pd.DataFrame | None = None
 
     @classmethod
     def from_edges(
@@ -379,6 +383,14 @@ class Graph:
         return self.recipe is not None and self.features is None and not self.feature_columns
 
     @property
+    def time_span(self) -> tuple[Any, Any] | None:
+        """The first and the last time of its edges or tracks, if it has any."""
+        table = self.timed_edges if self.tracks is None else self.tracks
+        if table is None or table.empty:
+            return None
+        return table["time"].min(), table.get("until", table["time"]).max()
+
+    @property
     def n_labels(self) -> int:
         return 0 if self.labels is None else len(set(self.labels) - {None})
 
@@ -527,6 +539,10 @@ def _own_part(name: str, part: Any, order: np.ndarray) -> Any:
     """A copy that the caller cannot change, with the nodes in `order`."""
     if name == "features":
         return feature_matrix(part, len(order))[order]
+    if name == "timed_edges":
+        source, target, _ = _checked_edges(part["source"], part["target"], part["weight"], len(order))
+        position = np.argsort(order).astype(np.int32)
+        return part.assign(source=position[source], target=position[target])
     if name not in ("labels", "names", "attributes"):
         return copy.deepcopy(part)
     if len(part) != len(order):

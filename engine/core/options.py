@@ -14,9 +14,12 @@ class BuildGraph(TypedDict, total=False):
     label_column: str | None
     labels_encoding: Literal["cp1252", "mac_roman", "cp1250", "cp1251", "cp1253", "cp1254", "gb18030", "big5", "cp932", "cp949", "utf-8"] | None
     labels_header_row: int | None
+    time_format: str | None
+    date_order: Literal["day-first", "month-first"] | None
     source: str | None
     target: str | None
     weight: str | None
+    time: str | None
     distances: bool | None
     bad_weights: Literal["refuse", "skip", "one"]
     negative_weights: Literal["drop", "absolute"] | None
@@ -31,10 +34,7 @@ class BuildGraph(TypedDict, total=False):
     neighbours: int
     metric: Literal["euclidean", "cosine", "manhattan"]
     standardise: bool
-    time_format: str | None
-    date_order: Literal["day-first", "month-first"] | None
     vessel: str | None
-    time: str | None
     lat: str | None
     lon: str | None
     speed: str | None
@@ -137,9 +137,12 @@ class Edges(TypedDict, total=False):
     id_column: str | None
     name_column: str | None
     label_column: str | None
+    time_format: str | None
+    date_order: Literal["day-first", "month-first"] | None
     source: str | None
     target: str | None
     weight: str | None
+    time: str | None
     distances: bool | None
     bad_weights: Literal["refuse", "skip", "one"]
     negative_weights: Literal["drop", "absolute"] | None
@@ -152,6 +155,9 @@ class Example(TypedDict, total=False):
     nodes: int
     roaming: float
     seed: int
+    reception: float
+    straying: float
+    events: bool
     clusters: int
     degree: int
     mixing: float
@@ -208,9 +214,12 @@ class ReadGraph(TypedDict, total=False):
     label_column: str | None
     labels_encoding: Literal["cp1252", "mac_roman", "cp1250", "cp1251", "cp1253", "cp1254", "gb18030", "big5", "cp932", "cp949", "utf-8"] | None
     labels_header_row: int | None
+    time_format: str | None
+    date_order: Literal["day-first", "month-first"] | None
     source: str | None
     target: str | None
     weight: str | None
+    time: str | None
     distances: bool | None
     bad_weights: Literal["refuse", "skip", "one"]
     negative_weights: Literal["drop", "absolute"] | None
@@ -261,6 +270,13 @@ class Synchronise(TypedDict, total=False):
     start: Literal["slowest", "random"]
     coupling: float
     spread: float
+    seed: int
+
+
+class Timeline(TypedDict, total=False):
+    steadiness: float
+    resolution: float
+    min_size: int
     seed: int
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from engine.core.errors import InputError
 from engine.core.progress import Progress, Step, silent
 from engine.drawing.projection import UmapSettings
-from engine.exports import graph_files, pictures, report, script, text
+from engine.exports import graph_files, maps, pictures, report, script, text
 from engine.exports.whole_files import write_together
 from engine.results.result import Result
 
@@ -19,6 +19,7 @@ class Export:
     write: Callable[..., bytes]  # takes the result
     takes_umap: bool = False  # `write` also takes the settings of UMAP, or None for PCA
     needs_embedding: bool = False
+    needs_tracks: bool = False
 
 
 def _of_embedding(description: str, kind: str) -> Export:
@@ -36,6 +37,11 @@ EXPORTS = {
     "network.png": Export("The same at 200 dots an inch.", partial(pictures.network, kind="png")),
     "embedding.svg": _of_embedding("The embedding by cluster, with a legend.", "svg"),
     "embedding.png": _of_embedding("The same at 200 dots an inch.", "png"),
+    "map.svg": Export("Tracks and hot spots on the coast.", partial(maps.picture, kind="svg"), needs_tracks=True),
+    "map.png": Export("The same at 200 dots an inch.", partial(maps.picture, kind="png"), needs_tracks=True),
+    "vessels.geojson": Export("Each vessel at its usual position, for QGIS.", maps.vessels, needs_tracks=True),
+    "hot_spots.geojson": Export("Where each cluster meets most.", maps.hot_spots, needs_tracks=True),
+    "tracks.geojson": Export("Each vessel's track.", maps.vessel_tracks, needs_tracks=True),
     "report.html": Export(
         "Scores, figures and cluster profiles in one page that works offline.", report.report, takes_umap=True
     ),
@@ -44,7 +50,12 @@ EXPORTS = {
 
 
 def available(result: Result) -> list[str]:
-    return [name for name, kind in EXPORTS.items() if result.embedding is not None or not kind.needs_embedding]
+    return [
+        name
+        for name, kind in EXPORTS.items()
+        if not (kind.needs_embedding and result.embedding is None)
+        and not (kind.needs_tracks and result.graph.tracks is None)
+    ]
 
 
 def export(result: Result, name: str, umap: UmapSettings | None = None) -> bytes:

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from engine.core import safe_csv
 from engine.core.graph import Graph
+from engine.geography.gathering import usual_positions
 
 ROWS_AT_ONCE = 1_000_000
 EDGES, NODES, FEATURES = "edges.csv", "nodes.csv", "features.npz"
@@ -23,6 +24,8 @@ def graph_file(graph: Graph, name: str) -> Iterator[bytes]:
         sparse.save_npz(file := io.BytesIO(), graph.features)
         return iter([file.getvalue()])
     edges, nodes = graph.to_pandas()
+    if name == NODES and graph.tracks is not None:
+        nodes = nodes.assign(**usual_positions(graph.tracks, graph.n_nodes))
     return csv_pieces(edges if name == EDGES else nodes)
 
 

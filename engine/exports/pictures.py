@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -30,41 +32,48 @@ def embedding(result: Result, umap: projection.UmapSettings | None, *, kind: str
 
 
 def _draw(result: Result, nodes: np.ndarray, xy: np.ndarray, edges: np.ndarray, note: str, kind: str) -> bytes:
-    import matplotlib
-    from matplotlib.figure import Figure
-
-    colouring, buffer = palette.by_cluster(result), io.BytesIO()
+    colouring = palette.by_cluster(result)
     sizes, groups = layout.marker_sizes(result.graph, nodes), colouring.groups[nodes]
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        axes = Figure((6.5, 5.5)).subplots()
+
+    def draw(axes: Any) -> None:
         width = 0.5 if len(edges) < 1000 else 0.2
         broken_line = np.concatenate([xy[edges][:, :, :2], np.full((len(edges), 1, 2), np.nan)], 1).reshape(-1, 2)
         axes.plot(*broken_line.T, color="#808c94", alpha=0.35, linewidth=width, zorder=1)
-        handles, names = [], []
         for group in np.unique(groups):
             inside = groups == group
-            handles.append(
-                axes.scatter(
-                    xy[inside, 0],
-                    xy[inside, 1],
-                    (0.7 * sizes[inside]) ** 2,
-                    colouring.colours[group],
-                    linewidths=0,
-                    zorder=2,
-                )
-            )
-            names.append(
-                f"{printable(colouring.names[group])[:MAX_NAME_LENGTH]} ({np.sum(colouring.groups == group):,})"
-            )
-        legend = axes.legend(
-            handles, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, ncols=1 + len(names) // 25
-        )
-        for handle in legend.legend_handles:
-            handle.set_sizes([40])  # type: ignore[union-attr]
-        axes.set_title(printable(result.graph.title), loc="left", fontweight="bold")
-        axes.text(0, 0, note, transform=axes.transAxes, va="top", color="#5c6b73", fontsize=8)
+            shade = colouring.colours[group]
+            axes.scatter(xy[inside, 0], xy[inside, 1], (0.7 * sizes[inside]) ** 2, shade, linewidths=0, zorder=2)
+        legend(axes, colouring, np.unique(groups))
         axes.set_aspect("equal", "datalim")
         axes.set_axis_off()
-        axes.figure.savefig(buffer, format=kind, dpi=200, bbox_inches="tight")  # type: ignore[union-attr]
+
+    return drawn(draw, result.graph.title, note, kind, (6.5, 5.5))
+
+
+def drawn(draw: Callable[[Any], None], title: str, note: str, kind: str, inches: tuple[float, float]) -> bytes:
+    """The file of what `draw` puts on a pair of axes."""
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    figure, buffer = Figure(inches), io.BytesIO()
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        draw(axes := figure.subplots())
+        axes.set_title(printable(title), loc="left", fontweight="bold")
+        axes.text(0, -0.01, note, transform=axes.transAxes, va="top", color="#5c6b73", fontsize=8)
+        figure.savefig(buffer, format=kind, dpi=200, bbox_inches="tight")
     return buffer.getvalue()
+
+
+def legend(axes: Any, colouring: palette.Colouring, groups: np.ndarray) -> None:
+    sizes = np.bincount(colouring.groups)
+    names = [f"{printable(colouring.names[group])[:MAX_NAME_LENGTH]} ({sizes[group]:,})" for group in groups]
+    handles = [axes.scatter([], [], 40, colouring.colours[group], linewidths=0) for group in groups]
+    axes.legend(handles, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, ncols=1 + len(names) // 25)
+
+
+def fill(axes: Any, polygons: Any, colour: Any, edgecolor: str = "none", alpha: float = 1) -> None:
+    from matplotlib.collections import PolyCollection
+
+    shapes = PolyCollection(polygons, facecolors=colour, edgecolors=edgecolor, alpha=alpha, linewidths=0.4)
+    axes.add_collection(shapes, autolim=False)

@@ -7,8 +7,9 @@ from engine.clustering.methods import METHODS
 from engine.core.scores import CAPTIONS
 from engine.drawing import palette
 from engine.drawing.projection import UmapSettings
-from engine.exports import pictures
+from engine.exports import maps, pictures
 from engine.exports.markup import render
+from engine.geography.gathering import vessel_profiles
 from engine.results.result import Result
 
 MEMBERS_NAMED = 5
@@ -22,10 +23,14 @@ def report(result: Result, umap: UmapSettings | None) -> bytes:
         colour=palette.by_cluster(result).colours[: result.k],
         central=[list(explain.members(result, cluster)["node"][:MEMBERS_NAMED]) for cluster in range(result.k)],
     )
+    if has_map := result.graph.tracks is not None:
+        figures = {"Where the clusters gather": maps.picture(result, kind="svg")} | figures
+        profiles = profiles.join(vessel_profiles(result.graph, explain.main_clusters(result)), on="cluster")
     return render(
         "report.html",
         result=result,
         method=METHODS[result.method].title,
+        has_map=has_map,
         captions=CAPTIONS,
         figures={alt: base64.b64encode(svg).decode() for alt, svg in figures.items()},
         profiles=profiles.itertuples(),

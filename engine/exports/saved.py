@@ -1,4 +1,4 @@
-"""A run, or a graph alone, as one zip: run.json, NumPy arrays and Parquet tables. Nothing in it is ever unpickled.
+"""A run, a timeline or a graph as one zip: run.json, NumPy arrays and Parquet tables. Nothing is ever unpickled.
 
 run.json holds `format`, `version`, `libraries`, and the `graph` and `result` field by field. A field stands there as
 {"array": member}, {"table": member}, {"sparse": its parts} or {"value": ...}.
@@ -25,18 +25,19 @@ from engine.core.problem import Contraction
 from engine.exports.migrations import VERSION, Sections, migrate
 from engine.exports.whole_files import whole_file
 from engine.results.result import Result
+from engine.temporal.history import History, Timeline
 
 T = TypeVar("T")
 File = str | Path | IO[bytes]
 
 FORMAT = "shoal-run"
-SECTIONS = ("graph", "result", "contraction", "model")
+SECTIONS = ("graph", "result", "contraction", "model", "timeline")
 MAX_BYTES = 8 * 2**30  # unpacked
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 LIBRARIES = ("shoal", "torch", "numpy", "scipy", "numba", "pandas", "scikit-learn", "igraph", "torch-geometric")
 
 
-def save_run(result: Result, target: File) -> None:
+def save_run(result: Result, target: File, timeline: History | None = None) -> None:
     """Write a run as one zip, which every later Shoal opens.
 
     Parameters
@@ -45,6 +46,8 @@ def save_run(result: Result, target: File) -> None:
         The run, with its graph, settings, cluster names and model.
     target : path or binary file
         Where to write it.
+    timeline : Timeline, optional
+        One of the same graph, to keep with the run. `load_timeline` reads it.
 
     Returns
     -------
@@ -61,6 +64,7 @@ def save_run(result: Result, target: File) -> None:
         "result": _fields(result, "graph", "contraction", "model") | names,
         "contraction": result.contraction and _fields(result.contraction),
         "model": result.model,
+        "timeline": timeline and _timeline_fields(timeline, result.graph),
     }
     _save(sections, target)
 
@@ -85,6 +89,58 @@ def load_run(source: File) -> Result:
     2
     """
     return _load(source, _result_of)
+
+
+def save_timeline(timeline: Timeline, target: File) -> None:
+    """Write a timeline and its graph as one zip, which every later Shoal opens.
+
+    Parameters
+    ----------
+    timeline : Timeline
+        From `engine.timeline`.
+    target : path or binary file
+        Where to write it.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
+    >>> engine.save_timeline(engine.timeline(engine.example_graph("fleets")), "timeline.zip")
+    """
+    _save({"graph": _graph_fields(timeline.graph), "timeline": _timeline_fields(timeline, timeline.graph)}, target)
+
+
+def load_timeline(source: File) -> Timeline:
+    """Open a timeline that was saved alone or with a run.
+
+    Parameters
+    ----------
+    source : path or binary file
+        A zip from `save_timeline`, `save_run`, the dashboard or `shoal timeline`.
+
+    Returns
+    -------
+    Timeline
+
+    Examples
+    --------
+    >>> engine.save_timeline(engine.timeline(engine.example_graph("fleets")), "timeline.zip")
+    >>> len(engine.load_timeline("timeline.zip").periods)
+    8
+    """
+    return _load(source, _timeline_of)
+
+
+def load_contents(source: File) -> tuple[Result | None, Timeline | None]:
+    """The run and the timeline, of which a file has one or both."""
+
+    def both(sections: Sections) -> tuple[Result | None, Timeline | None]:
+        timeline = sections["timeline"] and _timeline_of(sections)
+        return None if timeline and not sections["result"] else _result_of(sections), timeline
+
+    return _load(source, both)
 
 
 def save_graph(graph: Graph, target: File) -> None:
@@ -130,6 +186,12 @@ def _load(source: File, build: Callable[[Sections], T]) -> T:
 
 def _graph_fields(graph: Graph) -> dict[str, Any]:
     return _fields(graph, "adjacency") | graph.edges._asdict()
+
+
+def _timeline_fields(timeline: History, graph: Graph) -> dict[str, Any]:
+    if isinstance(timeline, Timeline) and timeline.graph.fingerprint != graph.fingerprint:
+        raise InputError("The timeline is of another graph than the run.")
+    return _fields(timeline, "graph") | {"cluster_names": list(timeline.cluster_names.items())}
 
 
 def _fields(instance: Any, *left_out: str) -> dict[str, Any]:
@@ -194,10 +256,29 @@ def _graph_of(sections: Sections) -> Graph:
     return graph
 
 
+def _with_names(fields: dict[str, Any]) -> dict[str, Any]:
+    return fields | {"cluster_names": {int(number): str(name) for number, name in fields["cluster_names"]}}
+
+
+def _timeline_of(sections: Sections) -> Timeline:
+    if not sections["timeline"]:
+        raise InputError("This file holds no timeline.")
+    days = Timeline(**_with_names(sections["timeline"]), graph=_graph_of(sections))
+    _require(days.clusters.shape == (len(days.periods), days.graph.n_nodes) and days.graph.time_span)
+    _require(
+        days.clusters.dtype == np.int32 and days.clusters.min() >= -2 and 0 < days.n_clusters <= days.clusters.size
+    )
+    _require(
+        len(days.place_names) in (0, days.n_clusters) and len(days.events) == len(days.happenings) and days.captions
+    )
+    return days
+
+
 def _result_of(sections: Sections) -> Result:
-    names = {int(number): str(name) for number, name in sections["result"]["cluster_names"]}
+    if sections["timeline"] and not sections["result"]:
+        raise InputError("This file holds a timeline and no run. Open it with load_timeline.")
     result = Result(
-        **sections["result"] | {"cluster_names": names},
+        **_with_names(sections["result"]),
         graph=_graph_of(sections),
         contraction=sections["contraction"] and Contraction(**sections["contraction"]),
         model=sections["model"],

@@ -5,17 +5,19 @@ import json
 
 from engine.core.safe_csv import to_csv
 from engine.explain import suspect_edges
+from engine.exports.maps import with_positions
 from engine.exports.saved import save_run
 from engine.results.result import Result
+from engine.temporal.history import History
 
 
-def saved_run(result: Result) -> bytes:
-    save_run(result, buffer := io.BytesIO())
+def saved_run(result: Result, timeline: History | None = None) -> bytes:
+    save_run(result, buffer := io.BytesIO(), timeline)
     return buffer.getvalue()
 
 
 def node_table(result: Result) -> bytes:
-    return to_csv(result.nodes)
+    return to_csv(result.nodes if result.graph.tracks is None else with_positions(result))
 
 
 def edge_table(result: Result) -> bytes:

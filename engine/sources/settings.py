@@ -6,6 +6,7 @@ from typing import Any
 from engine.core.interpret.settings import (
     ENCODINGS,
     NO_COLUMN,
+    DateSettings,
     EdgeSettings,
     NodeSettings,
     NumberSettings,
@@ -14,7 +15,6 @@ from engine.core.interpret.settings import (
 from engine.core.settings import Settings, setting
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "spaces": " "}
-DATE_ORDERS = {"day-first": "Day first: 31/01/2024", "month-first": "Month first: 01/31/2024"}
 SPEED_UNITS = {"knots": "Knots", "tenths": "Tenths of a knot", "km/h": "km/h", "m/s": "m/s"}
 FILE_NAME = "(file name)"  # stands for the vessel column where each file is one vessel
 UNDER_WAY_KNOTS = 0.5
@@ -66,11 +66,8 @@ class KnnSettings(LabelledSettings, link="knn"):
 
 
 @dataclass(frozen=True)
-class TimeSettings(TableSettings, link="time"):
-    time_format: str | None = setting(
-        None, "Time format", "A pattern such as %d/%m/%Y %H:%M, or seconds, milliseconds or spreadsheet-days."
-    )
-    date_order: str | None = setting(None, "Date order", "How to read 01/02/2024.", choices=DATE_ORDERS)
+class TimeSettings(DateSettings, TableSettings, link="time"):
+    pass
 
 
 @dataclass(frozen=True)

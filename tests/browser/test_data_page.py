@@ -60,7 +60,7 @@ def test_vessels_build_on_upload_and_an_edge_shows_where_they_met(user):
     has_graph(user, 2, 1)
     user.screenshot("data-vessels")
     user.click("Map", "tab")
-    user.chart("vessel_map").locator(".scatterlayer .point").last.click(force=True)
+    user.chart("vessel_map").locator(".scatterlayer .trace").nth(-3).locator(".point").last.click(force=True)
     expect(user.page.get_by_text("Selected: ")).to_be_visible()
     user.settle()
     user.choose("Show where two vessels met", "CY")

@@ -152,4 +152,4 @@ def test_only_built_in_and_shared_graphs_enter_the_shared_cache(tmp_path):
 
     for graph, is_kept in ((karate, True), (replace(karate, notes=("Mine",)), False)):
         engine.save_run(replace(result, graph=graph), tmp_path / "run.zip")
-        assert calls.open_run(tmp_path / "run.zip").graph.is_built_in == is_kept
+        assert calls.open_saved(tmp_path / "run.zip")[0].is_built_in == is_kept

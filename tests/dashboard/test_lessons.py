@@ -102,3 +102,12 @@ def test_synchronisation():
         growth[method] = float(re.search(r"λ₂ is \*\*([\d.]+) times", tab.text)[1])
     assert growth["hccg"] > 2 > 1.05 >= growth["spectral"]
     assert lead["hccg"] > 3 * abs(lead["spectral"])
+
+
+def test_fleets():
+    tab = start("fleets")
+    events = tab.open_tab("timelineview", "events").app.dataframe[0].value
+    assert list(events["event"]) == ["merge", "birth", "split", "death"] and "Portland" in events["description"][2]
+    steadied = len(tab.open_tab("timelineview", "moves").app.dataframe[0].value)
+    assert len(tab.set("Steadiness", 0.0).click("Follow the clusters").app.dataframe[0].value) > 2 * steadied
+    assert len(tab.open_tab("timelineview", "events").app.dataframe[0].value) > 4

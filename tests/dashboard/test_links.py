@@ -45,13 +45,13 @@ def test_the_hierarchys_colouring(elsewhere):
     assert other.charts()["coarse_graph"] == tab.charts()["coarse_graph"] != by_group
 
 
-def test_a_comparison_with_an_earlier_run_among_its_contenders(elsewhere):
+def test_a_comparison_with_its_contenders(elsewhere):
     tab = Tab(f"Compare?{KARATE}&run.seed=4&clustered=true&repeat.seeds=1").set("K, clusters", 3)
-    tab.set("Contenders", ["hccg", "run~method:spectral~k:2~seed:4"]).click("Compare").set("K, clusters", 4)
+    tab.set("Contenders", ["hccg", "spectral~log"]).click("Compare").set("K, clusters", 4)
     assert "Stale: k changed" in tab.text
     other = elsewhere(tab.address)
     assert other.charts()["methods_ami"] == tab.charts()["methods_ami"]
-    assert "Earlier run: Spectral, K = 2, seed 4" in other.app.dataframe[0].value["name"].tolist()
+    assert "Spectral, log weights" in other.app.dataframe[0].value["name"].tolist()
 
 
 def test_a_sweeps_grid(elsewhere):

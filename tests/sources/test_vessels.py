@@ -170,7 +170,6 @@ def test_each_edge_has_as_many_meetings_as_its_weight(build):
     graph = build(log(reports=REPORTS[::-1]))
     assert [len(encounters.meetings(graph, a, b)) for a, b, _ in zip(*graph.edges, strict=True)] == [2, 1, 1]
     assert encounters.meetings(graph, 0, 1)["km_apart"].tolist() == pytest.approx([0.1112] * 2, abs=1e-4)
-    assert len(encounters.sample(graph, 100)) == 4
 
 
 def tagged(time, sentence):

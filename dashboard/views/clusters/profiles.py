@@ -7,6 +7,7 @@ from dashboard.figures import clusters
 from dashboard.frame import controls, runs, workspace
 from dashboard.frame.state import tab
 from dashboard.parts import chart, tables
+from dashboard.views.clusters import waters
 from dashboard.views.clusters.settings import ClustersSettings
 from engine import explain
 from engine.clustering.settings import RunSettings
@@ -55,6 +56,8 @@ def show(result: Result) -> None:
             f"{table['conductance'][cluster]:.2f}",
             help="The share of its weight that leaves it. Lower is tighter.",
         )
+    if result.graph.tracks is not None:
+        waters.show(result, cluster)
     central, doubtful = st.columns(2)
     with central:
         st.markdown("**Most central**")

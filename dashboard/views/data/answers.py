@@ -1,14 +1,17 @@
 """Controls whose values belong to one upload."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from dashboard import escape
 from dashboard.views.data.upload import Upload
 from engine.core.cache import fingerprint
 from engine.core.settings import Spec
+from engine.core.timed import span_note
 
 AUTOMATIC = ""
 _YES_OR_NO = {True: "Yes", False: "No"}
@@ -39,6 +42,28 @@ def control(upload: Upload, spec: Spec, options: Mapping[Any, str] | None = None
         "format": "%g" if spec.kind is float else "%d",
     }
     st.number_input(**numbers, **shared, **bound(upload, spec.name, shown, changed))
+
+
+def time_picker(upload: Upload, spec: Spec, first: pd.Timestamp, last: pd.Timestamp) -> None:
+    """For the start or the end of a range, within the files' span. At the edge of that there is no limit."""
+    step = pd.Timedelta(minutes=15 if last - first > pd.Timedelta(hours=3) else 5)
+    low, high = first.floor(step), last.floor(step) + step
+    edge = low if spec.name == "start" else high
+    shown = pd.Timestamp(upload.answers.get(spec.name, edge))
+
+    def changed(time: datetime | None) -> None:
+        upload.answer(spec.name, None if time in (None, edge) else f"{time:%Y-%m-%d %H:%M}")
+
+    st.datetime_input(
+        f"{spec.label} (UTC)",
+        shown.to_pydatetime(),
+        min(low, shown).to_pydatetime(),
+        max(high, shown).to_pydatetime(),
+        format="YYYY-MM-DD",
+        step=step.to_pytimedelta(),
+        help=span_note("The files' reports", first, last),
+        **bound(upload, spec.name, shown, changed),
+    )
 
 
 def select(

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard import calls, escape
-from dashboard.frame import runs, work, workspace
+from dashboard.frame import timelines, work, workspace
 from dashboard.frame.state import tab
 from dashboard.views.data import mapping, upload
 from dashboard.views.data.upload import SLOT, Files, Upload, file_with
@@ -19,6 +19,7 @@ from engine.results.result import Result
 from engine.sources.any_source import build_graph
 from engine.sources.preview import FEATURES, MAIN, NODES, Preview, preview
 from engine.sources.settings import SETTINGS
+from engine.temporal.history import History
 
 MAX_ANSWER_BUTTONS = 40
 
@@ -70,7 +71,7 @@ def _receive(files: Files) -> None:
     given = upload.receive("files", files)
     if len(given.paths) == 1 and _is_saved_run(given.paths[0]):
         given.origin = "saved run"  # which has no form
-        work.start(SLOT, "Opening the run", _open_run, calls.open_run, given.paths[0])
+        work.start(SLOT, "Opening the run", _open_run, calls.open_saved, given.paths[0])
 
 
 def _is_saved_run(path: Path) -> bool:
@@ -79,10 +80,11 @@ def _is_saved_run(path: Path) -> bool:
     return False
 
 
-def _open_run(result: Result) -> None:
-    runs.adopt(result)
+def _open_run(saved: tuple[Graph, Result | None, History | None]) -> None:
+    timelines.adopt(saved)
     upload.leave()
-    st.toast("The saved run is open, with its graph. See it under Clusters.", icon=":material/check:")
+    what, where = ("run", "Clusters") if saved[1] else ("timeline", "Timeline")
+    st.toast(f"The saved {what} is open, with its graph. See it under {where}.", icon=":material/check:")
 
 
 def _request(given: Upload, seen: Preview) -> dict[str, Any]:
@@ -102,6 +104,10 @@ def _build(given: Upload, request: dict[str, Any]) -> None:
         workspace.set_graph(graph)
         given.open_graph, given.is_built = tab().graph_id, workspace.is_current(graph)
         given.attributes = [] if graph.attributes is None else list(graph.attributes)
+        if graph.tracks is not None and graph.time_span:
+            known = given.time_span if request.keys() & {"start", "end"} else None
+            times = [*graph.time_span, *(known or ())]
+            given.time_span = min(times), max(times)
 
     given.request, given.is_built = request, False
     if request["paths"]:

@@ -17,6 +17,7 @@ from engine.sources.settings import FILE_NAME, KINDS, SETTINGS, UNDER_WAY_KNOTS,
 MAX_FILES_IN_VIEW = 4  # more are scrolled
 PRESETS = {"The paper's rule": None, "Under way only": UNDER_WAY_KNOTS}
 _NODE_COLUMNS = ("id_column", "name_column", "label_column")
+_TIME_RANGE = ("start", "end")
 _MAY_BE_NONE = ("weight", "speed", "name_column", "label_column", "labels_part")
 
 
@@ -30,7 +31,9 @@ class Form:
 
 
 FORMS = {
-    "graph": Form("Edges", ("source", "target", "weight"), ("two_mode", "distances", "negative_weights", "min_weight")),
+    "graph": Form(
+        "Edges", ("source", "target", "weight", "time"), ("two_mode", "distances", "negative_weights", "min_weight")
+    ),
     "measurements": Form("Measurements", (), ("neighbours", "metric", "standardise")),
     "vessels": Form(
         "Positions",
@@ -48,6 +51,9 @@ def show(upload: Upload, seen: Preview) -> None:
     declared, form = specs(SETTINGS[seen.kind]), FORMS[seen.kind]
 
     def draw(name: str) -> None:
+        if name in _TIME_RANGE and upload.time_span:
+            answers.time_picker(upload, declared[name], *upload.time_span)
+            return
         answers.control(upload, declared[name], _options(upload, seen, name), seen.columns.get(name))
 
     _files(upload, seen)
@@ -63,7 +69,9 @@ def show(upload: Upload, seen: Preview) -> None:
         if seen.kind == "vessels":
             _preset(upload)
         with st.popover("Graph settings", icon=":material/tune:"):
-            answers.in_rows(form.graph_settings, draw, min(len(form.graph_settings), 4))
+            answers.in_rows([name for name in form.graph_settings if name in _TIME_RANGE], draw, 2)
+            others = [name for name in form.graph_settings if name not in _TIME_RANGE]
+            answers.in_rows(others, draw, min(len(others), 4))
         with st.popover("Reading settings", icon=":material/rule:"):
             chose_kind = functools.partial(upload.answer, "kind")
             answers.select(upload, "kind", "Content", KINDS, seen.kind, chose_kind, help="What the files hold.")
@@ -121,7 +129,8 @@ def _options(upload: Upload, seen: Preview, name: str) -> dict[str, str] | None:
     else:
         return None
     given = [upload.answers[name]] if name in upload.answers else []
-    return {choice: choice for choice in [*choices, *given]} | ({NO_COLUMN: "None"} if name in _MAY_BE_NONE else {})
+    may_be_none = name in _MAY_BE_NONE or (name, seen.kind) == ("time", "graph")
+    return {choice: choice for choice in [*choices, *given]} | ({NO_COLUMN: "None"} if may_be_none else {})
 
 
 def _node_columns(upload: Upload, seen: Preview) -> list[str]:

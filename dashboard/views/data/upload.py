@@ -20,7 +20,7 @@ Files = Iterable[tuple[str, bytes]]  # names and contents
 SLOT = "graph"
 # Answers about one file go when another takes its place.
 _ABOUT_THE_MAIN_FILE = (
-    "source", "target", "weight", "distances", "layer", "matrix", "adjacency_list",
+    "source", "target", "weight", "time", "distances", "layer", "matrix", "adjacency_list",
     "encoding", "separator", "header", "header_row", "decimal",
 )  # fmt: skip
 _ABOUT_THE_NODE_TABLE = (
@@ -39,6 +39,7 @@ class Upload:
     answers: dict[str, Any] = field(default_factory=dict)  # settings, where the user has said
     request: dict[str, Any] | None = None  # the arguments of the latest build
     attributes: list[str] = field(default_factory=list)  # of the latest graph
+    time_span: tuple[Any, Any] | None = None  # of the files, whatever range the user has asked for
     versions: Counter[str] = field(default_factory=Counter)  # of the controls' keys
 
     def add(self, files: Files) -> None:

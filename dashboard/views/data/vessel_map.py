@@ -1,4 +1,4 @@
-"""The longitude and latitude view of a vessel graph, tied to the shared selection."""
+"""The map of a vessel graph, tied to the shared selection."""
 
 from functools import partial
 from typing import Any
@@ -11,72 +11,94 @@ from dashboard import escape
 from dashboard.figures import tracks
 from dashboard.frame import workspace
 from dashboard.parts import chart
+from engine import explain
+from engine.core.cache import fingerprint
 from engine.core.graph import Graph
-from engine.drawing import palette
+from engine.drawing import palette, sea
+from engine.geography import coast
 from engine.sources.vessels import encounters
 
-FIXES = 20_000
-ENCOUNTERS = 1_500
+MAX_OFFERED = 200  # edges in the list
+MAX_VESSELS_OFFERED = 3_000
 
 
 def show(graph: Graph) -> None:
-    """For a graph with `tracks`. Selecting the two ends of an edge, here or anywhere, shows when and where they met."""
-    colouring = workspace.cluster_colouring() if workspace.is_current(graph) else None
-    colouring = colouring or palette.unclustered(graph)
-    selection = workspace.selection(graph)
+    """For a graph with `tracks`. The view is fitted to the selection, wherever that was made."""
+    colouring, clusters = _grouping(graph)
+    selection, waters = workspace.selection(graph), _waters(graph)
     met = encounters.meetings(graph, *selection) if len(selection) == 2 else None
-    outline = encounters.outline(graph, FIXES, selection)
-    figure = tracks.vessel_map(outline, _sample(graph), graph.display_names, colouring, selection, met)
-    _edge_picker(graph, selection)
-    chart.show(figure, "vessel_map", "Vessel tracks and encounters by longitude and latitude", partial(_select, graph))
-    assert graph.tracks is not None
-    some = f" Tracks are drawn for {len(outline):,} of {len(graph.tracks):,} fixes." * (
-        len(outline) < len(graph.tracks)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        _pickers(graph, colouring, clusters, selection)
+        sent = "Your browser fetches them from openstreetmap.org, which learns what area you are looking at."
+        tiles = st.toggle("Online tiles", key="online tiles", help=sent)  # no link can turn this on
+    view = waters.view(selection if len(selection) else np.flatnonzero(clusters >= 0), tracks.ASPECT)
+    scene = waters.scene(view, colouring, hot_spots(graph, clusters), selection)
+    figure = tracks.vessel_map(scene, graph.display_names, colouring, selection, met, tiles)
+    chart.show(figure, "vessel_map", "A map of the vessels' tracks and hot spots", partial(_select, graph, clusters))
+    st.caption(
+        "Circles are where vessels meet most, and dots where each usually is. Click either to zoom to it. "
+        f"{scene.note} {tracks.TILES_CREDIT if tiles else coast.CREDIT}"
     )
-    st.caption(f"Dots are vessels at their last position; diamonds are a sample of encounters. Click either.{some}")
     if met is not None:
         _meetings(met, graph.display_names[selection])
 
 
-def _sample(graph: Graph) -> pd.DataFrame:
-    if st.session_state.get("encounters", (None,))[0] is not graph:
-        st.session_state["encounters"] = graph, encounters.sample(graph, ENCOUNTERS)
-    return st.session_state["encounters"][1]
+def hot_spots(graph: Graph, clusters: np.ndarray) -> pd.DataFrame:
+    waters, key = _waters(graph), fingerprint(clusters)
+    if st.session_state.get("hot spots", (None, None))[:2] != (waters, key):
+        st.session_state["hot spots"] = waters, key, waters.hot_spots(clusters)
+    return st.session_state["hot spots"][2]
 
 
-def _select(graph: Graph, points: list[dict[str, Any]]) -> None:
+def _waters(graph: Graph) -> sea.Waters:
+    assert graph.tracks is not None
+    if "waters" not in st.session_state or st.session_state["waters"].fixes is not graph.tracks:
+        st.session_state["waters"] = sea.Waters(graph, graph.tracks)
+    return st.session_state["waters"]
+
+
+def _grouping(graph: Graph) -> tuple[palette.Colouring, np.ndarray]:
+    """By cluster, or else by label; and each node's group, or −1 for those that are left over."""
+    if workspace.is_current(graph) and (result := workspace.result()):
+        return palette.by_cluster(result), explain.main_clusters(result)
+    colouring = palette.unclustered(graph)
+    rest = len(colouring.names) - 1 if colouring.title else -1
+    return colouring, np.where(colouring.groups == rest, -1, colouring.groups)
+
+
+def _select(graph: Graph, clusters: np.ndarray, points: list[dict[str, Any]]) -> None:
     data = [point.get("customdata") or [] for point in points]
-    picked = [list(nodes.values()) if isinstance(nodes, dict) else nodes for nodes in data]
-    vessels = [nodes[0] for nodes in picked if len(nodes) == 1]
-    workspace.select(vessels or [node for nodes in picked for node in nodes], graph)
+    picked = [list(pair.values()) if isinstance(pair, dict) else pair for pair in data if pair]
+    vessels, groups = ([number for kind, number in picked if kind == wanted] for wanted in ("vessel", "cluster"))
+    workspace.select(vessels or np.flatnonzero(np.isin(clusters, groups)), graph)
 
 
-def _edge_picker(graph: Graph, selection: np.ndarray) -> None:
-    """The heaviest edges: of the selected vessels, if there are any."""
-    source, target, weight = graph.edges
+def _pickers(graph: Graph, colouring: palette.Colouring, clusters: np.ndarray, selection: np.ndarray) -> None:
+    def picker(label: str, captions: dict[int, str], nodes_of: Any, help: str) -> None:
+        def pick() -> None:
+            chosen, st.session_state[label] = st.session_state[label], None
+            if chosen is not None:
+                workspace.select(nodes_of(chosen), graph)
+
+        st.selectbox(label, list(captions), None, captions.__getitem__, label, help, pick, placeholder="Choose")
+
+    names, (source, target, weight) = graph.display_names, graph.edges
+    if colouring.title:
+        groups = {group: colouring.names[group] for group in np.unique(clusters[clusters >= 0]).tolist()}
+        label = f"Zoom to a {colouring.title.lower()}"
+        picker(label, groups, lambda group: np.flatnonzero(clusters == group), "It selects its vessels in every view.")
+    busiest = np.argsort(-graph.strengths, kind="stable")[:MAX_VESSELS_OFFERED].tolist()
+    picker("Zoom to a vessel", {node: names[node] for node in busiest}, lambda node: [node], "The busiest come first.")
     offered = np.flatnonzero(np.isin(source, selection) | np.isin(target, selection) | (len(selection) == 0))
-    offered = offered[np.argsort(-weight[offered], kind="stable")[:200]]
-    names = graph.display_names
-    captions = {int(edge): f"{names[source[edge]]} and {names[target[edge]]} ({weight[edge]:g})" for edge in offered}
-
-    def pick() -> None:
-        edge, st.session_state["vessel_edge"] = st.session_state["vessel_edge"], None
-        if edge is not None:
-            workspace.select([source[edge], target[edge]], graph)
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.selectbox(
-            "Show where two vessels met",
-            list(captions),
-            index=None,
-            format_func=captions.__getitem__,
-            key="vessel_edge",
-            on_change=pick,
-            placeholder="Pick an edge",
-            help="The heaviest edges, with their weights. Select a vessel first to list its own.",
-        )
-        if len(selection):
-            st.button("Show all vessels", on_click=workspace.select, args=([], graph), help="Clears the selection.")
+    offered = offered[np.argsort(-weight[offered], kind="stable")[:MAX_OFFERED]]
+    picker(
+        "Show where two vessels met",
+        {int(edge): f"{names[source[edge]]} and {names[target[edge]]} ({weight[edge]:g})" for edge in offered},
+        lambda edge: [source[edge], target[edge]],
+        "The heaviest edges, with their weights. Select a vessel first to list its own.",
+    )
+    if len(selection):
+        st.button("Show all vessels", on_click=workspace.select, args=([], graph), help="Clears the selection.")
 
 
 def _meetings(met: pd.DataFrame, names: np.ndarray) -> None:

@@ -44,7 +44,9 @@ def _graph(entry: GraphEntry, parent: str | None) -> None:
     library, title = tab().library, escape.markdown(entry.title)
     its_runs, its_studies = library.runs(entry.id), library.studies(entry.id)
     sweeps = sum(study.page == "Sweep" for study in its_studies)
-    contents = common.counted({"run": len(its_runs), "comparison": len(its_studies) - sweeps, "sweep": sweeps})
+    timelines = sum(study.page == "Timeline" for study in its_studies)
+    comparisons = len(its_studies) - sweeps - timelines
+    contents = common.counted({"run": len(its_runs), "comparison": comparisons, "sweep": sweeps, "timeline": timelines})
 
     def delete() -> None:
         work.forget_graph(entry.id)

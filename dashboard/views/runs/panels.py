@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import calls
-from dashboard.frame import controls, page, runs, titles, work, workspace
+from dashboard.frame import controls, page, runs, timelines, titles, work, workspace
 from dashboard.frame.state import tab
 from dashboard.parts import chart, downloads, tables
 from engine import exports
@@ -55,7 +55,7 @@ def opener() -> None:
         if upload := st.session_state["saved run"]:
             path = Path(tempfile.mkdtemp(dir=work.scratch_folder())) / "run.zip"
             path.write_bytes(upload.getvalue())
-            work.start(SLOT, "Opening the run", runs.adopt, calls.open_run, path)
+            work.start(SLOT, "Opening the run", timelines.adopt, calls.open_saved, path)
 
     st.file_uploader(
         "Open a saved run",

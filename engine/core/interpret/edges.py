@@ -13,6 +13,7 @@ from engine.core import limits
 from engine.core.adjacency import canonical_order, directed_sums, undirected
 from engine.core.errors import InputError
 from engine.core.interpret import two_mode, values
+from engine.core.interpret.edge_times import timed_edges
 from engine.core.interpret.nodes import describe_nodes
 from engine.core.interpret.question import ask, quoted
 from engine.core.interpret.raw import NodeTable, RawGraph
@@ -90,7 +91,12 @@ def graph_fields(
     texts = ids.gather(order).to_numpy()
     tables = [found for found in (table, raw.nodes, edges.sides) if found is not None]
     nodes = describe_nodes(tables, texts, settings, report, (source, target))
-    return {"adjacency": adjacency, "ids": texts, "title": raw.name, **nodes}
+    timed = None
+    if not edges.projected:
+        timed = timed_edges(raw, source, target, edges.weight / (2 if mirrored else 1), settings, report)
+    elif raw.times is not None:
+        report.note("Links made from what two nodes share have no times. For a timeline, keep both kinds of node.")
+    return {"adjacency": adjacency, "timed_edges": timed, "ids": texts, "title": raw.name, **nodes}
 
 
 def _positions(raw: RawGraph, settings: EdgeSettings) -> tuple[np.ndarray, np.ndarray, pl.Series, bool]:

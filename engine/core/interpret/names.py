@@ -35,9 +35,11 @@ _USUAL = {
     "time": "basedatetime datetimeutc timestamputc timestamp datetime msgtime positiontime timeutc utc sequencedttm "
     "receivedat rxtime timestampexternal unixtime epoch time ts t date",
     "date": "date dateutc day",
+    "period": "when year month week period step timestep frame start starttime startdate createdat",
     "lat": "lat latitude latdd latdeg latitudedegrees latitudedeg y",
     "lon": "lon longitude long lng londd londeg longitudedegrees longitudedeg x",
     "speed": "sog speedoverground speed speedknots speedkn knots",
+    "vessel_type": "vesseltype shiptype shipandcargotype typeofshipandcargo geartype gear type",
     "station": "typeofmobile mobiletype stationtype aisclass",
     "transceiver": "transceiverclass transcieverclass transceiver",
     "message": "messageid messagetype messagenr messagenumber msgtype msgid",
@@ -63,7 +65,7 @@ _FIRST_MARKS = tuple({mark for mark, _, _ in _MARKS})
 _NODE_WORDS = {"", "id", "node", "nodeid", "vertex", "name", "gene", "protein", "character", "word", *USUAL["agent"]}
 _MEASURES = {name for role in ("weight", "strength", "time", "lat", "lon") for name in USUAL[role]} - {"n"}
 # Too common as nodes to show that a row is a header.
-_WEAK_ROLES = ("agent", "item", "side", "total", "not_strength", "correlation")
+_WEAK_ROLES = ("agent", "item", "side", "total", "not_strength", "correlation", "period", "vessel_type")
 _HEADER_WORDS = {name for role, names in USUAL.items() if role not in _WEAK_ROLES for name in names if len(name) > 1}
 _HEADER_WORDS -= {"de", "head", "tail", "parent", "child"}
 

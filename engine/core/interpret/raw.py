@@ -21,3 +21,5 @@ class RawGraph:
     directed: bool = False  # as far as the source says
     ends: tuple[str, str] = ("source", "target")  # what it calls them
     two_mode: bool = False  # it says that sources and targets are different kinds of node
+    # edge, a position in `rows`, and time as text; for spells also until, and the share of the edge's weight
+    times: pl.DataFrame | None = None

@@ -19,6 +19,7 @@ ENCODINGS = {
     "utf-8": "UTF-8",
 }
 DECIMALS = {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"}
+DATE_ORDERS = {"day-first": "Day first: 31/01/2024", "month-first": "Month first: 01/31/2024"}
 NO_COLUMN = "none"
 TWO_MODES = {
     "no": "One kind of node",
@@ -40,6 +41,14 @@ class NumberSettings(Settings, link="table"):
 
 
 @dataclass(frozen=True)
+class DateSettings(Settings, link="time"):
+    time_format: str | None = setting(
+        None, "Time format", "A pattern such as %d/%m/%Y %H:%M, or seconds, milliseconds or spreadsheet-days."
+    )
+    date_order: str | None = setting(None, "Date order", "How to read 01/02/2024.", choices=DATE_ORDERS)
+
+
+@dataclass(frozen=True)
 class NodeSettings(Settings, link="labelled"):
     id_column: str | None = column_setting("Node id", "the nodes' ids, in the node table")
     name_column: str | None = column_setting("Name", f"what to show in place of the ids, or '{NO_COLUMN}'")
@@ -47,10 +56,11 @@ class NodeSettings(Settings, link="labelled"):
 
 
 @dataclass(frozen=True)
-class EdgeSettings(NodeSettings, NumberSettings, link="graph"):
+class EdgeSettings(DateSettings, NodeSettings, NumberSettings, link="graph"):
     source: str | None = column_setting("Source", "one end of each edge")
     target: str | None = column_setting("Target", "the other end of each edge")
     weight: str | None = column_setting("Weight", f"the weights, or '{NO_COLUMN}' to count each row as 1")
+    time: str | None = column_setting("Time", f"each edge's time, for a timeline, or '{NO_COLUMN}'")
     distances: bool | None = setting(None, "Distances", "Whether larger values mean farther apart: weight = 1 / value.")
     bad_weights: str = setting(
         "refuse",

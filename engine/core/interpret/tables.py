@@ -8,10 +8,11 @@ import pandas as pd
 import polars as pl
 
 from engine.core.errors import InputError
+from engine.core.interpret.edge_times import choose_time, stamps
 from engine.core.interpret.question import quoted
 from engine.core.interpret.raw import NodeTable, RawGraph
 from engine.core.interpret.report import ROWS_READ, Report
-from engine.core.interpret.settings import EdgeSettings
+from engine.core.interpret.settings import NO_COLUMN, EdgeSettings
 from engine.core.interpret.values import texts
 from engine.core.interpret.weights import choose_weight, report_columns
 
@@ -20,7 +21,7 @@ SAMPLE_ROWS = 200
 
 @dataclass(frozen=True)
 class GraphTables:
-    """Cells may be of any type. The last three fields before `notes` are as in `RawGraph`."""
+    """Cells may be of any type. `directed`, `ends`, `two_mode` and `times` are as in `RawGraph`."""
 
     source: Any  # a node's id for each edge
     target: Any
@@ -30,6 +31,7 @@ class GraphTables:
     ends: tuple[str, str] = ("source", "target")
     two_mode: bool = False
     notes: tuple[str, ...] = ()
+    times: pl.DataFrame | None = None
 
     def identified_by(self, *columns: str) -> "GraphTables":
         """With the first of these node columns that tells all the nodes apart as their ids."""
@@ -60,6 +62,16 @@ def text_sample(table: pd.DataFrame, rows: int = SAMPLE_ROWS) -> pd.DataFrame:
     return pd.DataFrame(cells, dtype=object)
 
 
+def weight_and_time(
+    others: pd.DataFrame, settings: EdgeSettings, by_name_only: bool = False, has_header: bool = True
+) -> dict[str, str]:
+    """By role, among the columns that are not the ends."""
+    given = choose_time(others, settings) if settings.time else None
+    weight = choose_weight(others.drop(columns=[given] if given else []), settings, by_name_only)
+    time = choose_time(others.drop(columns=[weight] if weight else []), settings, has_header)
+    return {role: column for role, column in (("weight", weight), ("time", time)) if column}
+
+
 def raw_graph(
     name: str, tables: GraphTables, settings: EdgeSettings, report: Report, by_name_only: bool = False
 ) -> RawGraph:
@@ -67,10 +79,13 @@ def raw_graph(
     spread = np.unique(np.linspace(0, len(edges) - 1, min(len(edges), SAMPLE_ROWS)).astype(int))
     first_filled = [cells.notna().to_numpy().argmax() for _, cells in edges.items()]
     sample = edges.iloc[np.union1d(spread, first_filled).astype(int)]
-    weight = choose_weight(text_sample(sample, len(sample)), settings, by_name_only)
+    roles = weight_and_time(text_sample(sample, len(sample)), settings, by_name_only)
+    weight, times = roles.get("weight"), None if settings.time == NO_COLUMN else tables.times
+    if "time" in roles and (times is None or settings.time):
+        times = stamps(texts(edges[roles["time"]]))
     rows = pl.DataFrame({"source": texts(tables.source), "target": texts(tables.target)}).with_row_index("row", 1)
     report.add(ROWS_READ, rows.height)
-    report_columns({"weight": weight} if weight else {}, list(edges), report)
+    report_columns(roles, list(edges), report)
     for note in tables.notes:
         report.note(note)
     if weight:
@@ -78,7 +93,9 @@ def raw_graph(
         numeric = cells.dtype.kind in "biuf"
         rows = rows.with_columns(weight=pl.Series(cells.to_numpy(float, na_value=np.nan)) if numeric else texts(cells))
     nodes = None if tables.nodes is None else _as_text(name, tables.nodes)
-    return RawGraph(name, rows, nodes, directed=tables.directed, ends=tables.ends, two_mode=tables.two_mode)
+    return RawGraph(
+        name, rows, nodes, directed=tables.directed, ends=tables.ends, two_mode=tables.two_mode, times=times
+    )
 
 
 def _as_text(name: str, nodes: pd.DataFrame) -> NodeTable:

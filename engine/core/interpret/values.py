@@ -52,6 +52,9 @@ def texts(cells: Any) -> pl.Series:
         return pl.Series(cells.tolist(), dtype=pl.String).replace("", None)
     if cells.dtype.kind in "iu" or isinstance(cells.dtype, pd.StringDtype):
         return pl.Series(cells.rename(None)).cast(pl.String).replace("", None)
+    if cells.dtype.kind == "M":
+        in_utc = pd.to_datetime(cells, utc=True).dt.tz_localize(None) if cells.dt.tz else cells
+        return pl.Series(in_utc.to_numpy("datetime64[us]")).dt.to_string("%Y-%m-%d %H:%M:%S%.f")
     whole = (int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in cells)
     written = [None if missing else str(cell) or None for cell, missing in zip(whole, cells.isna(), strict=True)]
     return pl.Series(written, dtype=pl.String)

@@ -31,6 +31,8 @@ def choose_weight(others: pd.DataFrame, settings: EdgeSettings, by_name_only: bo
 def report_columns(roles: dict[str, str], columns: list[str], report: Report) -> None:
     weight = roles.get("weight")
     report.note(f"Weights are from {quoted(weight)}." if weight else "No weights were found: each row counts 1.")
+    if "time" in roles:
+        report.note(f"Times are from {quoted(roles['time'])}.")
     report.add_names("Columns not used", [column for column in columns if column not in roles.values()])
 
 

@@ -27,6 +27,24 @@ class TrafficSettings(Settings, link="traffic"):
 
 
 @dataclass(frozen=True)
+class FleetSettings(Settings, link="fleets"):
+    nodes: int = setting(150, "Nodes", "How many boats there are.", low=60, high=1_000)
+    reception: float = setting(
+        0.35,
+        "Reception",
+        "The share of reports that are received. Less hides more meetings.",
+        low=0.1,
+        high=1,
+        step=0.05,
+    )
+    straying: float = setting(
+        0.1, "Straying", "How often a boat spends a day on another fleet's ground.", low=0, high=0.5, step=0.05
+    )
+    events: bool = setting(True, "Events", "Whether fleets form, merge, split and end, or all stay as they are.")
+    seed: int = seed_setting()
+
+
+@dataclass(frozen=True)
 class PlantedSettings(Settings, link="planted"):
     nodes: int = _nodes(600, 2_000_000)
     clusters: int = setting(4, "Clusters", "How many equal groups are planted.", low=2, high=1_000)
@@ -75,6 +93,12 @@ EXAMPLES = {
         TrafficSettings,
         generators.traffic,
     ),
+    "fleets": Example(
+        "Simulated fleets in the Gulf of Maine",
+        "Eight simulated days off a real coast, in which fleets move, merge and split. Made for the Timeline page.",
+        FleetSettings,
+        generators.fleets,
+    ),
     "karate": Example(
         "Karate club",
         "Zachary's 34 club members, labelled by the side they took in a split.",
@@ -106,8 +130,8 @@ def example_graph(name: str, /, **settings: "Unpack[options.Example]") -> Graph:
     Parameters
     ----------
     name : str
-        "karate", "les_miserables", "vessels" (simulated), "planted", "watts_strogatz", "erdos_renyi" or
-        "barabasi_albert".
+        "karate", "les_miserables", "vessels" and "fleets" (simulated), "planted", "watts_strogatz", "erdos_renyi"
+        or "barabasi_albert".
 
     Returns
     -------

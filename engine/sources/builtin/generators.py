@@ -23,6 +23,12 @@ def traffic(nodes: int, roaming: float, seed: int) -> Graph:
     return simulate(nodes, roaming, seed)
 
 
+def fleets(**settings: Any) -> Graph:
+    from engine.sources.builtin.fleets import simulate
+
+    return simulate(**settings)
+
+
 def karate() -> Graph:
     import networkx as nx
 

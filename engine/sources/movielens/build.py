@@ -11,16 +11,16 @@ import polars as pl
 from engine.core import limits, options
 from engine.core.errors import InputError
 from engine.core.graph import Graph
-from engine.core.interpret import names, values
+from engine.core.interpret import names, times, values
 from engine.core.interpret.question import quoted
 from engine.core.interpret.report import Report, describe
 from engine.core.progress import Progress, Step, portion, silent
 from engine.core.public import takes_settings
+from engine.core.timed import MAX_TIMED_EDGES, span_note
 from engine.sources import recognise
 from engine.sources.files.file import File
 from engine.sources.files.listing import Paths, files_in
 from engine.sources.settings import MovieLensSettings, TableSettings
-from engine.sources.tables import times
 from engine.sources.tables.table import Table
 
 # The order of the flags in 100K's u.item.
@@ -64,9 +64,15 @@ def build_movielens_graph(
     movie, ids = pd.factorize(movie, sort=True)
     limits.MAX_NODES.check(len(ids))
     kept, parts = _labelled(ids, movies, chosen.genres, report)
-    movie, same_user = _in_order(user, movie.astype(np.int32), time, report)
+    order, same_user = _in_order(user, time, report)
     progress(Step(0.8, "Counting pairs"))
-    graph = Graph.from_edges(ids[kept].astype(str), *_counted_pairs(movie, same_user, kept, report), **parts)
+    low, high, linked = _pairs(movie.astype(np.int32)[order], same_user, kept, report)
+    if len(low) > MAX_TIMED_EDGES:
+        report.note(f"Times are kept for at most {MAX_TIMED_EDGES:,} pairs of ratings, so this graph has none.")
+    elif len(low):
+        parts["timed_edges"] = _timed(low, high, time[order[1:][linked]], report)
+    del order
+    graph = Graph.from_edges(ids[kept].astype(str), *_counted(low, high, report), **parts)
     if graph.n_edges == 0:
         raise InputError(f"No user in {ratings.name} rated two of the kept movies one after the other.")
     return replace(graph, title=f"MovieLens, {len(user):,} ratings", **report.parts())
@@ -193,8 +199,8 @@ def _labelled(
     return kept, {"labels": rated["label"][kept], "names": titles[kept]}
 
 
-def _in_order(user: np.ndarray, movie: np.ndarray, time: np.ndarray, report: Report) -> tuple[np.ndarray, np.ndarray]:
-    """The movies by user and time, and for each but the first whether its user is that of the one before."""
+def _in_order(user: np.ndarray, time: np.ndarray, report: Report) -> tuple[np.ndarray, np.ndarray]:
+    """The ratings by user and time, and for each but the first whether its user is that of the one before."""
     span = int(time.max()) - int(time.min()) + 1
     if span > 2**36 or time.dtype.kind == "f":  # ranks keep the order, and fit beside the user in one key
         time, span = np.unique(time, return_inverse=True)[1], len(time)
@@ -208,20 +214,34 @@ def _in_order(user: np.ndarray, movie: np.ndarray, time: np.ndarray, report: Rep
     same_user = key[1:] == key[:-1]
     if tied:
         report.note(f"{tied / same_user.sum():.0%} of neighbouring ratings have the same time, and stay in file order.")
-    return movie[order], same_user
+    return order, same_user
 
 
-def _counted_pairs(movie: np.ndarray, same_user: np.ndarray, kept: np.ndarray, report: Report) -> list[np.ndarray]:
-    """Source, target and weight, among the kept movies."""
+def _pairs(movie: np.ndarray, same_user: np.ndarray, kept: np.ndarray, report: Report) -> list[np.ndarray]:
+    """The two ends of each link among the kept movies, and which neighbouring ratings make one."""
     node = np.where(kept, np.cumsum(kept) - 1, -1).astype(np.int32)[movie]
     low, high = np.minimum(node[1:], node[:-1]), np.maximum(node[1:], node[:-1])
     linked = same_user & (low >= 0)
     report.add("Dropped: pair with a movie that is not kept", same_user.sum() - linked.sum())
     report.add("Dropped: the same movie twice in a row", (linked & (low == high)).sum())
     linked &= low != high
-    packed = np.column_stack([high[linked], low[linked]]).view(np.int64)  # each pair as one number
+    return [low[linked], high[linked], linked]
+
+
+def _timed(low: np.ndarray, high: np.ndarray, time: np.ndarray, report: Report) -> pd.DataFrame:
+    """Each pair at the time of its later rating. Numbers that are no dates stay numbers."""
+    moments = times.from_epoch(pl.Series(time).cast(pl.Float64))
+    time = time.astype(float) if moments.has_nulls() else moments.to_numpy().view("datetime64[us]")
+    table = pd.DataFrame({"time": time, "source": low, "target": high, "weight": np.float32(1)})
+    report.note(span_note("The pairs of ratings", table["time"].min(), table["time"].max()))
+    return table
+
+
+def _counted(low: np.ndarray, high: np.ndarray, report: Report) -> list[np.ndarray]:
+    """Source, target and weight."""
+    packed = np.column_stack([high, low]).view(np.int64)  # each pair as one number
     pairs, counts = np.unique(packed, return_counts=True)
     limits.MAX_EDGES.check(len(pairs))
-    report.add("Merged: repeated pair, weights added", linked.sum() - len(pairs))
+    report.add("Merged: repeated pair, weights added", len(low) - len(pairs))
     high, low = pairs.view(np.int32).reshape(-1, 2).T
     return [low, high, counts]

@@ -8,11 +8,13 @@ import polars as pl
 from engine.core import limits
 from engine.core.errors import InputError
 from engine.core.interpret import names, values
+from engine.core.interpret.edge_times import stamps
 from engine.core.interpret.ends import choose_ends, named_ends
 from engine.core.interpret.question import ask, quoted
 from engine.core.interpret.raw import RawGraph
 from engine.core.interpret.report import Report
-from engine.core.interpret.weights import choose_weight, report_columns
+from engine.core.interpret.tables import weight_and_time
+from engine.core.interpret.weights import report_columns
 from engine.core.progress import Progress
 from engine.sources.settings import GraphSettings
 from engine.sources.tables.table import Table
@@ -37,13 +39,15 @@ def edge_columns(table: Table, settings: GraphSettings) -> dict[str, str]:
             f"{table.name} is a Cytoscape edge table, which has no columns for the ends. Export the network as GraphML."
         )
     source, target = choose_ends(table.sample, settings, lambda: table.long_sample)
-    weight = choose_weight(table.sample.drop(columns=[source, target]), settings)
-    return {"source": source, "target": target} | ({"weight": weight} if weight else {})
+    others = table.sample.drop(columns=[source, target])
+    return {"source": source, "target": target} | weight_and_time(others, settings, has_header=bool(table.header))
 
 
 def read_edge_list(table: Table, settings: GraphSettings, report: Report, progress: Progress) -> RawGraph:
     roles = edge_columns(table, settings)
     rows = table.read(roles, report, limits.MAX_EDGES, progress)
+    times = rows.select("row", "time") if "time" in roles else None
+    rows = rows.drop("time", strict=False)
     report_columns(roles, table.columns, report)
     if not table.header and settings.header is None and settings.header_row is None and "weight" not in roles:
         _check_lone_pairs(rows, table, settings)
@@ -59,6 +63,8 @@ def read_edge_list(table: Table, settings: GraphSettings, report: Report, progre
     if konect and konect["weights"] == "dynamic" and "weight" in roles:
         report.note("The file adds and removes edges over time. Those that stand at its end are kept.")
         raw = replace(raw, rows=_net_changes(rows, ordered=konect["structure"] != "sym"))
+    elif times is not None:
+        raw = replace(raw, times=stamps(times.filter(pl.col("row").is_between(*rows["row"][[0, -1]]))["time"]))
     if konect and konect["structure"] == "bip":
         raw = replace(raw, ends=("left", "right"), two_mode=True)
     return raw

@@ -11,19 +11,20 @@ from engine.core import options
 from engine.core.adjacency import canonical_order
 from engine.core.errors import InputError
 from engine.core.graph import Graph
-from engine.core.interpret import names
+from engine.core.interpret import names, times
 from engine.core.interpret.nodes import describe_nodes
 from engine.core.interpret.question import quoted
 from engine.core.interpret.report import Report
 from engine.core.progress import Progress, Step, portion, silent
 from engine.core.public import takes_settings
+from engine.core.timed import span_text, time_text
 from engine.sources.files.file import File
 from engine.sources.files.listing import Paths, files_in, only_file
 from engine.sources.graph_files.formats import format_of
 from engine.sources.settings import VesselSettings
 from engine.sources.tables.node_table import read_node_table
 from engine.sources.tables.table import Table
-from engine.sources.vessels import nmea
+from engine.sources.vessels import nmea, types
 from engine.sources.vessels.fixes import Fleet
 from engine.sources.vessels.homes import home_areas
 from engine.sources.vessels.link import link, with_speeds
@@ -89,6 +90,8 @@ def build_vessel_graph(
         parts["labels"] = home_areas(tracks, len(ids), chosen.home_km)
         report.note("Labels are home areas derived from where each vessel lies still, not registered home ports.")
     title = tables[0].name + (f" and {len(tables) - 1} more" if len(tables) > 1 else "")
+    if chosen.start or chosen.end:
+        title += f", {_period(chosen)}"
     return link(tracks, ids, chosen, report, portion(progress, 0.8, 1), title=title, **parts)
 
 
@@ -106,6 +109,16 @@ def positions_and_labels(files: list[File], settings: VesselSettings) -> tuple[l
     if len(others) == 1 < len(tables):
         return [table for table in tables if table is not others[0]], others[0].file
     return tables, None
+
+
+def _period(settings: VesselSettings) -> str:
+    start, end = (
+        text and pd.Timestamp(times.moment(name, text), unit="us")
+        for name, text in (("start", settings.start), ("end", settings.end))
+    )
+    if start and end:
+        return span_text(start, end)
+    return f"from {time_text(start)}" if start else f"until {time_text(end)}"
 
 
 def _within_speeds(fixes: pl.DataFrame, settings: VesselSettings, report: Report) -> pd.DataFrame:
@@ -147,4 +160,7 @@ def _described(
         table = read_node_table(file, pl.Series(ids.tolist()), settings, report)
         report.add("Vessels only in the label file", len(table.cells.index.difference(ids)))
         parts |= describe_nodes([table], ids, settings, report)
+    if fleet.types:
+        stated = pd.DataFrame({"vessel_type": [types.in_words(fleet.types.get(number)) for number in numbers]})
+        parts["attributes"] = stated.assign(**parts.get("attributes", {}))
     return parts

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import pandas as pd
 import polars as pl
 
-from engine.core.interpret import names, values
+from engine.core.interpret import names, times, values
 from engine.core.interpret.question import ask, only_answer, quoted
 from engine.core.interpret.report import Report
 from engine.sources.settings import FILE_NAME, VesselSettings
-from engine.sources.tables import times
 from engine.sources.tables.table import Table
 
 NEEDED = {"vessel": "the vessel's id", "time": "the time", "lat": "the latitude", "lon": "the longitude"}
@@ -51,7 +50,7 @@ class Reading:
 def guess_columns(table: Table, settings: VesselSettings) -> dict[str, str]:
     """Those that the user named, and those whose names or cells are known."""
     sample, found = table.sample, {}
-    for role in (*NEEDED, "speed", "name", "station", "message"):
+    for role in (*NEEDED, "speed", "name", "station", "message", "vessel_type"):
         given = getattr(settings, role, None)
         if given != FILE_NAME:
             found[role] = names.chosen(sample, role, given) if given else names.first(sample, role)
@@ -84,6 +83,8 @@ def reading_of(table: Table, settings: VesselSettings, several: bool, report: Re
     timing = {role: table.sample[column].tolist() for role, column in _timing(columns).items()}
     sample_times = _time_text(pl.DataFrame(timing)).replace("", None)
     time_format = times.settle_format(sample_times, settings.time_format, report)
+    if assumed := times.assumption(time_format):
+        report.note(assumed)
     ids = table.sample[columns["vessel"]] if "vessel" in columns else pd.Series([""])
     return Reading(
         table,

@@ -94,33 +94,3 @@ def meetings(graph: Graph, first: int, second: int) -> pd.DataFrame:
     one, other = one.align(other, join="inner", axis="index")
     both = one[["time", "lat", "lon"]].assign(km_apart=km_between(one, other))
     return both[both["km_apart"] <= graph.encounter_km].reset_index(drop=True)
-
-
-def sample(graph: Graph, most: int) -> pd.DataFrame:
-    """Up to `most` of the encounters behind a vessel graph's edges, from windows spread over its time."""
-    assert graph.tracks is not None and graph.encounter_km is not None
-    windows = graph.tracks["window"].unique()
-    step = int(max(len(graph.tracks) / 300_000, graph.edges.weight.sum() / 500_000)) + 1
-    fixes = graph.tracks[graph.tracks["window"].isin(windows[::step])]
-    pairs = pairs_in(fixes, graph.encounter_km)
-    pairs = pairs[np.random.default_rng(0).permutation(len(pairs))[: 4 * most]]
-    source, target = fixes["node"].to_numpy()[pairs.T]
-    places = fixes.iloc[pairs[:, 0]][["time", "lat", "lon"]].assign(source=source, target=target)
-    return places[graph.adjacency[source, target] > 0].head(most) if len(places) else places
-
-
-def outline(graph: Graph, most: int, in_full: np.ndarray) -> pd.DataFrame:
-    """About `most` fixes to draw, by node and time: every vessel's last one, and whole tracks of as many as fit.
-
-    Those of the nodes `in_full` come first. Thinning all tracks alike would draw lines that no vessel sailed.
-    """
-    assert graph.tracks is not None
-    node = graph.tracks["node"].to_numpy()
-    sizes = np.bincount(node, minlength=graph.n_nodes)
-    order = pd.unique(np.r_[in_full, np.random.default_rng(0).permutation(graph.n_nodes)])
-    drawn = np.zeros(graph.n_nodes, dtype=bool)
-    drawn[order[np.cumsum(sizes[order]) - sizes[order] < most]] = True
-    last = np.zeros(graph.n_nodes, dtype=int)
-    last[node] = np.arange(len(node))
-    rows = np.union1d(np.flatnonzero(drawn[node])[-4 * most :], last[order[:most]])
-    return graph.tracks.iloc[rows].sort_values("node", kind="stable")

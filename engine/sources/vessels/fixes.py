@@ -1,20 +1,19 @@
 """From tables of position reports to one fix for each vessel and window, holding little else in memory."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
 
 from engine.core import limits
 from engine.core.errors import InputError
-from engine.core.interpret import names, values
+from engine.core.interpret import names, times, values
 from engine.core.interpret.report import ROWS_READ, Report
 from engine.core.progress import Progress, portion
 from engine.sources.settings import VesselSettings
-from engine.sources.tables import times
 from engine.sources.tables.table import Table
-from engine.sources.vessels import nmea, stations
+from engine.sources.vessels import nmea, stations, types
 from engine.sources.vessels.columns import Reading, reading_of
 from engine.sources.vessels.thinning import first_fixes
 
@@ -30,6 +29,7 @@ class Fleet:
     def __init__(self, settings: VesselSettings, report: Report) -> None:
         self.numbers: dict[str, int] = {}
         self.names: dict[int, str] = {}
+        self.types: dict[int, str] = {}
         self.labels: Counter[tuple[int, str]] = Counter()
         self._settings, self._report = settings, report
         self._spellings = pl.Enum([])  # every way in which an id has been written
@@ -103,17 +103,27 @@ class Fleet:
         return self._number_of_spelling.gather(known.to_physical())
 
     def _describe(self, rows: pl.DataFrame, vessel: pl.Series) -> None:
-        if "name" in rows.columns and len(self.names) < len(self.numbers):
-            named = np.zeros(len(self.numbers), dtype=bool)
-            named[list(self.names)] = True
-            unnamed = pl.DataFrame([vessel, rows["name"]]).filter(pl.Series(~named).gather(vessel))
-            found = unnamed.drop_nulls().group_by("vessel").max()
-            self.names.update(found.with_columns(values.tidy(found["name"], lossy=True)).drop_nulls().iter_rows())
+        if "name" in rows.columns:
+            self._fill_in(self.names, vessel, rows["name"])
+        if "vessel_type" in rows.columns:
+            self._fill_in(self.types, vessel, rows["vessel_type"], types.NOT_STATED)
         if "label" in rows.columns:
             counts = pl.DataFrame([vessel, rows["label"]]).group_by("vessel", "label").len()
             for number, label, count in counts.with_columns(values.tidy(counts["label"])).drop_nulls().iter_rows():
                 if label.lower() not in ("undefined", "unknown"):  # AIS's words for "not received yet"
                     self.labels[number, label] += count
+
+    def _fill_in(self, known: dict[int, str], vessel: pl.Series, cells: pl.Series, blanks: Sequence[str] = ()) -> None:
+        """What these reports say of the vessels that nothing is `known` of yet."""
+        if len(known) == len(self.numbers):
+            return
+        is_known = np.zeros(len(self.numbers), dtype=bool)
+        is_known[list(known)] = True
+        said = pl.DataFrame({"vessel": vessel, "cell": cells}).filter(pl.Series(~is_known).gather(vessel)).drop_nulls()
+        if blanks:
+            said = said.unique().filter(~pl.col("cell").str.to_lowercase().is_in(list(blanks)))
+        found = said.group_by("vessel").max()
+        known.update(found.with_columns(values.tidy(found["cell"], lossy=True)).drop_nulls().iter_rows())
 
     def _thin(self) -> None:
         self._fixes, self._unthinned = [first_fixes(self._fixes, len(self.numbers))], 0

@@ -9,6 +9,7 @@ import pandas as pd
 from engine.core.graph import Graph
 from engine.core.interpret.report import Report
 from engine.core.progress import Progress, silent
+from engine.core.timed import span_note
 from engine.sources.settings import UNDER_WAY_KNOTS, VesselSettings
 from engine.sources.vessels import encounters
 
@@ -47,5 +48,6 @@ def link(
         report.note(f"{resting / total:.0%} of the encounters are between two vessels lying still.")
     if not often.any():
         report.note("No two vessels are linked. Try a larger radius or a longer window.")
+    report.note(span_note("The tracks", tracks["time"].min(), tracks["time"].max()))
     graph = Graph.from_edges(ids, met.row[often], met.col[often], met.data[often], **parts, **report.parts())
     return replace(graph, tracks=tracks, encounter_km=settings.radius_km)  # from_edges would copy the tracks

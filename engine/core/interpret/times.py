@@ -8,8 +8,10 @@ from engine.core.errors import InputError
 from engine.core.interpret import values
 from engine.core.interpret.question import ask, only_answer, quoted
 from engine.core.interpret.report import Report
-from engine.sources.settings import DATE_ORDERS
+from engine.core.interpret.settings import DATE_ORDERS
 
+ASSUMED_YEAR = 2000  # a leap year, so that every date exists
+_YEAR_CODES, _DAY_CODES = "YyFDs", "djeFDs"
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _WRITTEN = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?<a>\d{1,4}|[a-z]{3,9})[-/. ]+(?<b>\d{1,2}|[a-z]{3,9})[-/., ]+"
@@ -39,12 +41,12 @@ def parse(cells: pl.Series, time_format: str | None, date_order: str | None) -> 
             f"%Y-%m-%d{first[10]}%H:%M:%S", time_unit="us", strict=False, cache=False
         ).to_physical()
     else:
-        times = _epoch(cells.cast(pl.Float64, strict=False))
+        times = from_epoch(cells.cast(pl.Float64, strict=False))
     if times.null_count() > cells.null_count():
         failed = times.is_null().arg_true()
         codes, spellings = values.factorised(cells[failed])
         times.scatter(
-            failed, _written(spellings, date_order).fill_null(_epoch(values.small_numbers(spellings))).gather(codes)
+            failed, _written(spellings, date_order).fill_null(from_epoch(values.small_numbers(spellings))).gather(codes)
         )
     return times
 
@@ -63,6 +65,19 @@ def settle_format(sample: pl.Series, time_format: str | None, report: Report) ->
     if not time_format and lacks_time_of_day(sample):
         raise ask(f"Times such as {quoted(sample.drop_nulls()[0])} have a date but no time of day.", "time_format", {})
     return time_format
+
+
+def assumption(time_format: str | None) -> str | None:
+    """What a pattern leaves out, and is therefore made up."""
+    if not time_format or time_format in _UNITS or _states(time_format, _YEAR_CODES):
+        return None
+    if _states(time_format, _DAY_CODES):
+        return f"The times have no year, so {ASSUMED_YEAR} is assumed."
+    return f"The times have no date, so 1 January {ASSUMED_YEAR} is assumed."
+
+
+def _states(pattern: str, codes: str) -> bool:
+    return any(f"%{code}" in pattern for code in codes)
 
 
 def lacks_time_of_day(cells: pl.Series) -> bool:
@@ -148,7 +163,7 @@ def _written(cells: pl.Series, date_order: str | None) -> pl.Series:
     )
 
 
-def _epoch(counts: pl.Series) -> pl.Series:
+def from_epoch(counts: pl.Series) -> pl.Series:
     """The unit is the one that puts the time between 1989 and 2096."""
     count, times = pl.first(), []
     for per_second in (1, 1e3, 1e6, 1e9):
@@ -168,8 +183,8 @@ def _counted(counts: pl.Series, unit: str) -> pl.Series:
 
 def _formatted(cells: pl.Series, pattern: str) -> pl.Series:
     pattern = pattern.replace(".%f", "%.f")  # Python's spelling of a fraction, and Polars's
-    for codes, lacking, filler in (("YyFDs", "%Y ", "2000 "), ("djeFDs", "%m-%d ", "01-01 ")):
-        if not any(f"%{code}" in pattern for code in codes):
+    for codes, lacking, filler in ((_YEAR_CODES, "%Y ", f"{ASSUMED_YEAR} "), (_DAY_CODES, "%m-%d ", "01-01 ")):
+        if not _states(pattern, codes):
             pattern, cells = lacking + pattern, filler + cells
     try:
         return cells.str.to_datetime(pattern, time_unit="us", strict=False).to_physical()

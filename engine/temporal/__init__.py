@@ -1,0 +1,1 @@
+"""Clusters through time: a graph is split into periods, each is clustered, and its clusters are followed."""
