@@ -17,6 +17,7 @@ from engine.numerics.device import Sparse
 from engine.numerics.weights import rescaled, with_values
 
 CORES_PER_CLUSTER = 3
+ENTRIES_IN_ALL_SEARCHES = 80_000_000  # so a graph of millions of edges gets fewer cores
 CORES_AT_ONCE = 32  # bounds PageRank's memory
 PAGERANK_ERROR = 1e-5
 ROUNDS_BETWEEN_CHECKS = 8  # a check makes the host wait for a GPU
@@ -25,7 +26,8 @@ MAX_ROUNDS = 128
 
 def contract(problem: Problem, settings: ContractionSettings, device: torch.device, progress: Progress) -> Contraction:
     weights, nodes = problem.within(rescaled(problem.adjacency, settings.weights)), len(problem.main)
-    count = min(settings.cores or min(CORES_PER_CLUSTER * problem.k, MAX_CORES, math.ceil(nodes / 4)), nodes)
+    affordable = int(np.clip(ENTRIES_IN_ALL_SEARCHES // weights.nnz, CORES_PER_CLUSTER, MAX_CORES))
+    count = min(settings.cores or min(CORES_PER_CLUSTER * problem.k, affordable, math.ceil(nodes / 4)), nodes)
     cores, spread = choose_cores(weights, count, settings.epsilon, device, progress=portion(progress, 0, 0.6))
     scores = importance(weights, cores, settings.phi, device, progress=portion(progress, 0.6, 1))
     if settings.threshold is None:

@@ -11,6 +11,7 @@ from scipy import sparse
 from engine.numerics.compiling import compiled
 
 MAX_VISITS = 12  # for each node in one round of moves; on a graph with no structure they go on finding tiny gains
+MAX_SHUFFLED, WINDOW = 200_000, 256  # more nodes are shuffled only within windows, so that rows stay in the cache
 MIN_GAIN = 1e-6  # as a share of the node's strength, so that rounding cannot move it to and fro
 
 _kernel = compiled(nogil=True, error_model="numpy")
@@ -179,10 +180,11 @@ def _renumber(groups: Any) -> int:
 def _shuffled(size: int, state: Any) -> Any:
     """By Marsaglia's xorshift, so that each run has a generator of its own."""
     order = np.arange(size, dtype=np.int32)
+    window = size if size <= MAX_SHUFFLED else WINDOW
     for last in range(size - 1, 0, -1):
         state[0] ^= state[0] << np.uint64(13)
         state[0] ^= state[0] >> np.uint64(7)
         state[0] ^= state[0] << np.uint64(17)
-        other = np.int64(state[0] >> np.uint64(33)) % (last + 1)
+        other = last - np.int64(state[0] >> np.uint64(33)) % (last % window + 1)
         order[last], order[other] = order[other], order[last]
     return order

@@ -17,6 +17,7 @@ from engine.partition.scan import Scan, scan
 from engine.partition.trust import log_odds_real
 
 MIN_TRUST = 0.05  # so that a node whose edges all look random still has them
+MAX_LEARNED_EDGES = 5_000_000  # learning the weights takes one more run of Leiden, on one core
 TRUST_STEPS = 50
 
 
@@ -61,7 +62,8 @@ class Survey:
 
     @cached_property
     def _learns_weights(self) -> bool:
-        return self.learn_weights and np.ptp(self.problem.adjacency.data) > 0
+        weights = self.problem.adjacency.data
+        return self.learn_weights and len(weights) <= 2 * MAX_LEARNED_EDGES and np.ptp(weights) > 0
 
     @cached_property
     def _are_weights_noise(self) -> bool:
