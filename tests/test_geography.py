@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -75,6 +76,13 @@ def test_a_track_is_broken_by_a_silence_and_by_a_leap():
     time = pd.to_datetime([0, 10, 20, 500, 510, 520], unit="m")
     fixes = pd.DataFrame({"node": 0, "time": time, "lat": [50, 50, 50, 50, 50, 60.0], "lon": 1.0})
     assert tracks.legs(fixes)["leg"].tolist() == [0, 0, 0, 1, 1, 2]
+
+
+def test_clusters_are_called_after_places_until_the_user_names_them(run):
+    assert {"Off Portland", "Off Gloucester"} <= set(run.nodes["cluster_name"])
+    assert replace(run, cluster_names={0: "Ours"}).name_of(0) == "Ours"
+    in_mid_ocean = engine.cluster(engine.example_graph("vessels", nodes=60), method="leiden")
+    assert in_mid_ocean.name_of(0) == "Cluster 0"
 
 
 def test_exports_have_positions_and_the_map(run):

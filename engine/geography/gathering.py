@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from engine.core.graph import Graph
-from engine.geography.places import distinct_names, nearest_names
+from engine.geography.places import distinct_names, is_near_a_place, nearest_names
 from engine.sources.settings import UNDER_WAY_KNOTS
 from engine.sources.vessels.encounters import chord, on_sphere
 
@@ -51,6 +51,13 @@ def hot_spots(fixes: pd.DataFrame, clusters: np.ndarray, encounter_km: float) ->
 def hot_spots_of(graph: Graph, clusters: np.ndarray) -> pd.DataFrame:
     assert graph.tracks is not None and graph.encounter_km
     return hot_spots(graph.tracks, clusters, graph.encounter_km)
+
+
+def place_names(graph: Graph, clusters: np.ndarray) -> dict[int, str]:
+    """A distinct name for each cluster whose busiest hot spot is within reach of a place."""
+    spots = hot_spots_of(graph, clusters).query("rank == 0")
+    spots = spots[is_near_a_place(spots)]
+    return dict(zip(spots["cluster"].tolist(), distinct_names(spots), strict=True))
 
 
 def first_places(graph: Graph, periods: pd.DataFrame, clusters: np.ndarray) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from engine.sources.vessels.encounters import km_between, on_sphere
 CANDIDATES = 40
 AT_KM = 8  # nearer than this, a position is at the place
 OFF_KM = 60  # and nearer than this, off it
+MAX_NAMING_KM = 250  # farther out, a number is the better name for a cluster
 MIN_KM = 1.5  # a place's own position is no surer than this
 MAX_DETOUR = 1.6  # a place that fits this many times worse than the best may still lend its name
 PORT_POPULATION = 50_000  # a port is as well known as a town with this many more people
@@ -47,6 +48,10 @@ def distinct_names(positions: pd.DataFrame) -> list[str]:
 
 def nearest_names(positions: pd.DataFrame) -> list[str]:
     return [choices[0] for choices in _choices(positions)]
+
+
+def is_near_a_place(positions: pd.DataFrame) -> np.ndarray:
+    return _tree().query(on_sphere(positions))[0] < MAX_NAMING_KM
 
 
 def _choices(positions: pd.DataFrame) -> Iterator[list[str]]:

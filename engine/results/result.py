@@ -15,6 +15,7 @@ from engine.core.errors import InputError
 from engine.core.graph import Graph
 from engine.core.problem import MAX_K, Found, Problem
 from engine.core.scores import matches, score
+from engine.geography.gathering import place_names
 from engine.results.numbering import COUNT_NOTES, ISOLATED, count_notes, numbered
 
 SAME_CLUSTER = 0.5  # two clusters are the same one if they have more than this share of their nodes in common
@@ -82,7 +83,13 @@ class Result(Found):
 
     def name_of(self, cluster: int) -> str:
         kind = "Cluster" if cluster < self.k else "Piece"
-        return self.cluster_names.get(cluster) or ("Isolated" if cluster == ISOLATED else f"{kind} {cluster}")
+        numbered = "Isolated" if cluster == ISOLATED else f"{kind} {cluster}"
+        return self.cluster_names.get(cluster) or self.place_names.get(cluster) or numbered
+
+    @cached_property
+    def place_names(self) -> dict[int, str]:
+        """Clusters of vessels are called after where they meet, until the user names them."""
+        return {} if self.graph.tracks is None else place_names(self.graph, np.where(self.is_main, self.clusters, -1))
 
     @cached_property
     def nodes(self) -> pd.DataFrame:
