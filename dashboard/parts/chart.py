@@ -27,8 +27,9 @@ def show(figure: go.Figure, key: str, alt: str, on_pick: Callable[[list[dict[str
     config = {"displaylogo": False, "showSendToCloud": False, "toImageButtonOptions": image}
 
     def picked() -> None:
-        if on_pick:
-            on_pick(st.session_state[key]["selection"]["points"])
+        # A chart that is drawn afresh has no points picked, which must not undo the pick that redrew it.
+        if on_pick and (points := st.session_state[key]["selection"]["points"]):
+            on_pick(points)
 
     if on_pick:  # Streamlit would set these itself, and draw the chart a second time
         figure.update_layout(clickmode="event+select", hovermode="closest", dragmode=figure.layout.dragmode or "pan")

@@ -22,22 +22,23 @@ def faded(user, key):
     )
 
 
-def wait_until_faded(user, key, count):
-    """Plotly redraws some time after the script has run."""
-    for _ in range(100):
-        if faded(user, key) == count:
-            break
-        user.page.wait_for_timeout(200)
-    assert faded(user, key) == count
+def pick_until_faded(user, picked, key, count):
+    """On a busy machine a click can land while the chart is being redrawn, and is then made again."""
+    for _ in range(4):
+        click_point(user, picked)
+        user.settle()
+        for _ in range(25):  # Plotly redraws some time after the script has run
+            if faded(user, key) == count:
+                return
+            user.page.wait_for_timeout(200)
+    assert faded(user, key) == count, user.page.url
 
 
 def test_one_selection_holds_in_every_view(user):
     user.open(f"Clusters?{KARATE}")
     sidebar = user.page.get_by_test_id("stSidebar")
-    click_point(user, "network")
+    pick_until_faded(user, "network", "embedding", 33)
     expect(sidebar).to_contain_text("Selected: ")
-    user.settle()
-    wait_until_faded(user, "embedding", 33)
 
     user.chart("network").hover()
     user.chart("network").locator('[data-title="Lasso Select"]').click()
