@@ -48,7 +48,6 @@ TABS = {
         "Heatmap": ["heatmap"],
     },
     "Clusters": {
-        "Levels": ["splits"],
         "Profiles": ["ties"],
         "Why is this node here?": ["one_node"],
         "Replay": ["replay"],
@@ -80,7 +79,7 @@ def tour(user: Any, lap: int, wanted: str) -> dict[str, float]:
     controls: dict[str, dict[str, Callable[[], Any]]] = {
         "Contraction": {"move ε": lambda: slide("ε"), "move the share kept": lambda: slide("Share of nodes")},
         "Attention": {"move α": lambda: slide("Try another")},
-        "Clusters": {"find a node": search, "move K": lambda: slide("K, clusters")},
+        "Clusters": {"find a node": search},
         "Hierarchy": {"move the size": lambda: slide("Size")},
     }
     for name in PAGES:
