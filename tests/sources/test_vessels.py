@@ -172,6 +172,14 @@ def test_each_edge_has_as_many_meetings_as_its_weight(build):
     assert encounters.meetings(graph, 0, 1)["km_apart"].tolist() == pytest.approx([0.1112] * 2, abs=1e-4)
 
 
+def test_tracks_have_one_order_whatever_the_order_of_the_reports(build):
+    reports = [(ship, 10 * window, 50 + ship / 1000, 1, 0) for window in range(3) for ship in range(1, 41)]
+    tracks = build(log(reports=reports[::-1])).tracks
+    assert tracks["node"].tolist() == [*range(40)] * 3
+    assert tracks["lat"].tolist() == pytest.approx([lat for _, _, lat, *_ in reports])
+    pd.testing.assert_frame_equal(tracks, build(log(reports=reports)).tracks)
+
+
 def tagged(time, sentence):
     tag = f"c:{int(time.timestamp())}"
     return f"\\{tag}*{functools.reduce(operator.xor, tag.encode()):02X}\\{sentence}"

@@ -138,12 +138,19 @@ def _within_speeds(fixes: pl.DataFrame, settings: VesselSettings, report: Report
 
 
 def _in_canonical_order(tracks: pd.DataFrame, ids: np.ndarray) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
-    """The tracks by node; and for each node, its number in the fleet and its id. A vessel with no fix is no node."""
+    """The tracks by window and node; and each node's number in the fleet, and its id. A vessel with no fix is no node.
+
+    The fleet's own numbers differ from run to run, and whatever samples the tracks would differ with them.
+    """
     numbers = np.flatnonzero(np.bincount(tracks["node"]))
     numbers = numbers[canonical_order(ids[numbers])]
     node = np.zeros(len(ids), dtype=np.int32)
     node[numbers] = np.arange(len(numbers))
-    return tracks.assign(node=node[tracks["node"]]), numbers, ids[numbers]
+    tracks["node"] = node[tracks["node"]]
+    order = np.argsort(tracks["window"].to_numpy() * len(numbers) + tracks["node"].to_numpy())
+    for column in tracks:  # one at a time, so that they are never all held twice
+        tracks[column] = tracks[column].to_numpy()[order]
+    return tracks, numbers, ids[numbers]
 
 
 def _described(
