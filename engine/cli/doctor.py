@@ -14,12 +14,14 @@ from engine.core import cache
 from engine.core.errors import InputError
 from engine.numerics import checks, gpu, proof
 from engine.numerics.device import find_device
+from engine.numerics.leiden.checks import batched_leiden
 from engine.numerics.threads import thread_count
 
 CHECKS: dict[str, proof.Check] = {
     "torch's operations": checks.torch_operations,
     "fused attention": attention_checks.fused_kernels,
     "plain attention": attention_checks.plain_path,
+    "batched Leiden": batched_leiden,
 }
 MAX_MODULARITY_GAP = 0.02  # devices draw different random numbers, so their clusters may differ a little
 

@@ -36,7 +36,10 @@ def _shortfall(has_attention: bool) -> str:
         return f"The CPU is used, as the GPU failed: {fault}. The command shoal doctor tells more."
     if has_attention:
         from engine.ceegcn.attention import kernel_fault
+        from engine.numerics.leiden.checks import batched_leiden
 
         if fault := kernel_fault():
             return f"The GPU is used without its fused kernels, and so more slowly: {fault}."
+        if fault := gpu.kernel_fault(batched_leiden):
+            return f"The GPU is used, but a large graph's resolutions are scanned on the CPU: {fault}."
     return ""

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import gc
+import importlib.util
 import traceback
 from collections.abc import Iterator
 
@@ -20,6 +21,16 @@ OUT_OF_MEMORY = (
 def fault() -> str:
     """Why the GPU that torch sees cannot be used, or "". torch also sees cards that it has no kernels for."""
     return "it stopped working in an earlier run" if this_process.is_broken else fault_in(checks.torch_operations)
+
+
+def kernel_fault(check: proof.Check) -> str:
+    """Why the Triton kernels that `check` tries cannot be used on this process's GPU, or ""."""
+    return fault_in(check) if _has_triton() else "Triton is not installed"
+
+
+@functools.cache
+def _has_triton() -> bool:
+    return importlib.util.find_spec("triton") is not None
 
 
 def fault_in(check: proof.Check, afresh: bool = False) -> str:

@@ -4,12 +4,15 @@ The weight expected between nodes i and j is ω · sᵢ·sⱼ / Σs, where ω is
 common value if they do not.
 """
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from scipy import sparse, special
 
 from engine.numerics.leiden import Leiden
+
+if TYPE_CHECKING:
+    import torch
 
 MIN_SHARE = 1e-4  # keeps the rate between clusters above zero where no edge runs between them
 
@@ -39,10 +42,10 @@ def effective_edges(weights: sparse.csr_array) -> float:
 
 
 class Judge:
-    """Scores partitions of one graph."""
+    """Scores partitions of one graph. The `device` is for its `leiden`."""
 
-    def __init__(self, weights: sparse.csr_array) -> None:
-        self.leiden, self.edges = Leiden(weights), effective_edges(weights)
+    def __init__(self, weights: sparse.csr_array, device: "torch.device | None" = None) -> None:
+        self.leiden, self.edges = Leiden(weights, device), effective_edges(weights)
         self.strengths = weights.sum(axis=1, dtype=np.float64)
 
     def fit(self, clusters: np.ndarray) -> Fit:

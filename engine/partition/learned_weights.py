@@ -5,6 +5,7 @@ partition that was found without it.
 """
 
 import numpy as np
+import torch
 from scipy import sparse, special
 
 from engine.core.cache import stage
@@ -45,13 +46,18 @@ def clusters_better_unweighted(weights: sparse.csr_array, seed: int) -> bool:
 
 @stage
 def learned_weights(
-    view: sparse.csr_array, resolution: float, weights: np.ndarray, usual: np.ndarray, seed: int
+    view: sparse.csr_array,
+    resolution: float,
+    weights: np.ndarray,
+    usual: np.ndarray,
+    seed: int,
+    device: torch.device | None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """A rising curve, as log-weights and their worth: the squared log-odds, over chance, of lying inside a cluster.
 
     `weights` and `usual` are of the view's edges; the curve stays near `usual` where the edges say little.
     """
-    judged, is_inner, chance = _judged_edges(view, resolution, seed)
+    judged, is_inner, chance = _judged_edges(view, resolution, seed, device)
     weights, usual = weights[judged], usual[judged]
     bands = np.unique_inverse(np.searchsorted(np.quantile(weights, BANDS, method="lower"), weights)).inverse_indices
     edges = np.bincount(bands)
@@ -66,7 +72,9 @@ def learned_weights(
     return np.bincount(bands, np.log(weights)) / edges, rising**2
 
 
-def _judged_edges(view: sparse.csr_array, resolution: float, seed: int) -> tuple[np.ndarray, np.ndarray, float]:
+def _judged_edges(
+    view: sparse.csr_array, resolution: float, seed: int, device: torch.device | None
+) -> tuple[np.ndarray, np.ndarray, float]:
     """Some edges, whether each lies inside a cluster found without it, and the chance of that for a random edge."""
     source, target, weight = edges_of(view)
     folds = np.array_split(np.random.default_rng(seed).permutation(len(weight)), min(FOLDS, len(weight)))
@@ -76,7 +84,7 @@ def _judged_edges(view: sparse.csr_array, resolution: float, seed: int) -> tuple
         hidden, left = folds[number], weight.copy()
         left[hidden] = 1e-12  # as good as gone, and the matrix keeps its shape
         key = np.random.SeedSequence([seed, number])
-        clusters = Leiden(with_edge_values(view, left)).partition(resolution, key, iterations=1)
+        clusters = Leiden(with_edge_values(view, left), device).partition(resolution, key, iterations=1)
         volumes = np.bincount(clusters, np.diff(view.indptr)) / view.nnz
         return clusters[source[hidden]] == clusters[target[hidden]], volumes @ volumes
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import torch
 from scipy import sparse
 
 from engine.core.cache import stage
@@ -21,7 +22,7 @@ NODE_COST = 8  # in entries
 MAX_OCTAVES = 24  # either way from a resolution of 1
 SPENT = 0.4  # going finer ends where the evidence has fallen to this share of its best
 MIN_MEAN_SIZE = 3  # or where clusters are smaller than this
-MAX_AHEAD = 4  # runs of one walk at once
+MAX_AHEAD, MAX_AHEAD_ON_A_GPU = 4, 2  # runs of one walk at once; a GPU takes them in turn, so a needless one costs time
 
 
 class Scan(NamedTuple):
@@ -71,7 +72,13 @@ class _Walk:
 
 @stage
 def scan(
-    views: tuple[sparse.csr_array, ...], n_components: int, seed: int, reach: int = 0, *, progress: Progress = silent
+    views: tuple[sparse.csr_array, ...],
+    n_components: int,
+    seed: int,
+    device: torch.device | None,
+    reach: int = 0,
+    *,
+    progress: Progress = silent,
 ) -> Scan:
     """From one cluster a component to well past the best evidence, and at least to `reach` clusters.
 
@@ -80,7 +87,8 @@ def scan(
     """
     size = views[0].nnz + NODE_COST * views[0].shape[0]
     stride, iterations = next(effort for largest, effort in EFFORT.items() if size <= largest)
-    judges, has_gaps = [Judge(view) for view in views], has_gaps_to_measure(views[0])
+    judges, has_gaps = [Judge(view, device) for view in views], has_gaps_to_measure(views[0])
+    most_ahead = MAX_AHEAD if device is None else MAX_AHEAD_ON_A_GPU
 
     def run(view: int, direction: int, step: int) -> _Run:
         number = step if direction > 0 else -1 - step
@@ -95,7 +103,7 @@ def scan(
     with ThreadPoolExecutor(threads := thread_count()) as pool:
         while going := [walk for walk in walks if not walk.has_ended]:
             walk = min(going, key=lambda walk: (walk.ahead, walk.begun))
-            if len(running) < threads and walk.ahead < MAX_AHEAD:
+            if len(running) < threads and walk.ahead < most_ahead:
                 running[pool.submit(run, walk.view, walk.direction, walk.begun)] = walk, walk.begun
                 walk.begun += 1
                 continue

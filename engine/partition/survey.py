@@ -12,6 +12,7 @@ from scipy import sparse, special
 from engine.core.graph import edges_of
 from engine.core.problem import Problem
 from engine.core.progress import Progress, Step, silent
+from engine.numerics.leiden.checks import device_for
 from engine.numerics.weights import rescaled, with_edge_values, with_values
 from engine.partition.learned_weights import SIZES_TRIED_UNWEIGHTED, clusters_better_unweighted, learned_weights
 from engine.partition.levels import support_table
@@ -19,7 +20,7 @@ from engine.partition.scan import Scan, scan
 from engine.partition.trust import log_odds_real
 
 MIN_TRUST = 0.05  # so that a node whose edges all look random still has them
-MAX_LEARNED_EDGES = 5_000_000  # learning the weights takes one more run of Leiden, on one core
+MAX_LEARNED_EDGES = 5_000_000  # learning the weights takes one more run of Leiden, which on the CPU has one core
 TRUST_STEPS = 50
 
 
@@ -76,11 +77,15 @@ class Survey:
 
     @cached_property
     def scan(self) -> Scan:
-        arguments = self.views, self.problem.n_components, self.problem.seed
+        arguments = self.views, self.problem.n_components, self.problem.seed, self._leiden_device
         usual = scan(*arguments, progress=self.progress)
         if usual.reach >= self.problem.k:
             return usual
         return scan(*arguments, self.problem.k, progress=self.progress)
+
+    @cached_property
+    def _leiden_device(self) -> torch.device | None:
+        return device_for(self.views[0], self.device)
 
     @cached_property
     def _learns_weights(self) -> bool:
@@ -114,8 +119,8 @@ class Survey:
         if self._are_weights_noise:
             usual = with_values(usual, np.ones(usual.nnz))
         of_raw, of_usual = (edges_of(self.problem.within(weights)).weight for weights in (raw, usual))
-        view = self.views[int(best["view"])]
-        knots, worth = learned_weights(view, best["resolution"], of_raw, of_usual, self.problem.seed)
+        view, seed = self.views[int(best["view"])], self.problem.seed
+        knots, worth = learned_weights(view, best["resolution"], of_raw, of_usual, seed, self._leiden_device)
         return self._times_trust(np.interp(np.log(edges_of(raw).weight), knots, worth))
 
     def _times_trust(self, weights: np.ndarray) -> sparse.csr_array:

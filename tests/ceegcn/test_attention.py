@@ -1,7 +1,3 @@
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 import torch
@@ -11,9 +7,9 @@ from scipy import sparse
 from engine.ceegcn.attention import Neighbourhoods, attend, checks, plain
 from engine.ceegcn.model import VanillaLayer
 from engine.ceegcn.settings import CeeGCNSettings
+from tests.kernels import GPU, compiles_for_an_h100
 
 CPU = torch.device("cpu")
-GPU = torch.device("cuda" if torch.cuda.is_available() else "cpu")  # without CUDA, Triton's interpreter
 
 
 @pytest.fixture(params=["cpu", "gpu"])
@@ -159,21 +155,14 @@ def test_the_ablations_layer_is_gatconv():
 
 
 COMPILE = """
-import triton
-from triton.backends.compiler import GPUTarget
 from engine.ceegcn.attention import gpu
 
 kinds = {"rows": "*i64", "starts": "*i32", "columns": "*i32", "reverse": "*i32", "a": "fp32"}
 for kernel in (gpu._forward, gpu._backward_scores, gpu._backward_inputs):
     for long, short, warps in gpu.TILES.values():
-        constants = {"WIDTH": 64, "LONG": long, "SHORT": short}
-        signature = {name: "constexpr" if name in constants else kinds.get(name, "*fp32") for name in kernel.arg_names}
-        source = triton.compiler.ASTSource(kernel, signature, constants)
-        assert triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": warps}).asm["cubin"]
+        build(kernel, kinds, {"WIDTH": 64, "LONG": long, "SHORT": short}, warps)
 """
 
 
 def test_gpu_kernels_compile_for_an_h100():
-    """The interpreter accepts code that the compiler refuses, and compiling needs no GPU."""
-    pytest.importorskip("triton")
-    subprocess.run([sys.executable, "-c", COMPILE], env=os.environ | {"TRITON_INTERPRET": "0"}, check=True)
+    assert compiles_for_an_h100(COMPILE)

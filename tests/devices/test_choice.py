@@ -13,6 +13,7 @@ from engine.cli import main
 from engine.clustering.devices import automatic_device, prepare_device
 from engine.numerics import gpu, proof
 from engine.numerics.device import find_device, using
+from engine.numerics.leiden import checks as leiden_checks
 from engine.numerics.ownership import GpuElsewhere, this_process
 from tests.graphs import planted
 
@@ -43,7 +44,7 @@ def card(monkeypatch, tmp_path):
     monkeypatch.setattr(torch.cuda, "empty_cache", empty_cache)
     monkeypatch.setattr(proof, "fault_apart", lambda check, device: card.faults.get(check.__name__, ""))
     monkeypatch.setattr(proof.platformdirs, "user_cache_path", lambda *_, **__: tmp_path)
-    monkeypatch.setattr(attention, "_has_triton", lambda: True)
+    monkeypatch.setattr(gpu, "_has_triton", lambda: True)
     for name in ("worker", "has_context", "is_broken"):
         monkeypatch.setattr(this_process, name, getattr(this_process, name))
     gpu._known_fault.cache_clear()
@@ -75,9 +76,19 @@ def test_without_a_c_compiler_the_gpu_takes_the_plain_path(card):
 
 
 def test_without_triton_the_gpu_takes_the_plain_path(card, monkeypatch):
-    monkeypatch.setattr(attention, "_has_triton", lambda: False)
+    monkeypatch.setattr(gpu, "_has_triton", lambda: False)
     assert attention.default_path(CUDA) == "plain"
     assert "Triton is not installed" in automatic_device()
+
+
+def test_leiden_takes_the_gpu_for_a_large_graph_once_its_kernel_has_passed(card, monkeypatch):
+    large, small = planted([20, 20]).adjacency, planted([10, 10]).adjacency
+    monkeypatch.setattr(leiden_checks, "MIN_ENTRIES", large.nnz)
+    assert [leiden_checks.device_for(weights, CUDA) for weights in (large, small)] == [CUDA, None]
+    card.faults["batched_leiden"] = "its partitions differ from the CPU's"
+    gpu.fault_in(leiden_checks.batched_leiden, afresh=True)
+    assert leiden_checks.device_for(large, CUDA) is None
+    assert "its partitions differ" in prepare_device("auto", True)[0]
 
 
 def fail(*_):

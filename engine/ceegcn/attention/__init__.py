@@ -6,14 +6,11 @@
 Heads share their values: W₂ is linear, so applying it after the sum gives Eq. 8 and gathers an eighth of the memory.
 """
 
-import functools
-import importlib.util
-
 import torch
 
 from engine.ceegcn.attention import fused
 from engine.ceegcn.attention.neighbourhoods import Neighbourhoods
-from engine.numerics.gpu import fault_in
+from engine.numerics.gpu import kernel_fault as fault_of_kernels
 
 __all__ = ["Neighbourhoods", "attend", "default_path", "kernel_fault"]
 
@@ -49,9 +46,4 @@ def kernel_fault() -> str:
     """Why the fused kernels cannot be used on this process's GPU, or ""."""
     from engine.ceegcn.attention import checks
 
-    return fault_in(checks.fused_kernels) if _has_triton() else "Triton is not installed"
-
-
-@functools.cache
-def _has_triton() -> bool:
-    return importlib.util.find_spec("triton") is not None
+    return fault_of_kernels(checks.fused_kernels)

@@ -1,9 +1,6 @@
-"""Leiden (Traag, Waltman and van Eck 2019) on modularity, for scans over many resolutions.
+"""Leiden's three steps on one core, a node at a time."""
 
-Measured: a run takes a third of igraph's time for the same modularity, and unlike igraph's, runs can go side by side.
-"""
-
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -21,25 +18,31 @@ INDEX = np.uint32  # with a signed type, Numba checks every index for being nega
 _kernel = compiled(nogil=True, error_model="numpy")
 
 
-class Leiden:
-    def __init__(self, weights: sparse.csr_array) -> None:
-        self.graph = (
-            _indices(weights.indptr),
-            _indices(weights.indices),
-            weights.data.astype(np.float32, copy=False),
-            weights.sum(axis=1, dtype=np.float64),
-        )
+class InTurn(NamedTuple):
+    """A graph's rows. `state` is that of a run's generator, and is advanced."""
 
-    def partition(self, resolution: float, seed: np.random.SeedSequence, iterations: int) -> np.ndarray:
-        """Each node's group, numbered from 0."""
-        groups, state = np.arange(len(self.graph[3]), dtype=INDEX), seed.generate_state(1, np.uint64) | np.uint64(1)
-        for _ in range(iterations):
-            groups = _iterate(self.graph, resolution / self.graph[3].sum(), groups, state)
-        return groups.view(np.int32)
+    starts: np.ndarray
+    columns: np.ndarray
+    weights: np.ndarray
+    strengths: np.ndarray
+
+    @classmethod
+    def of(cls, weights: sparse.csr_array) -> "InTurn":
+        values, strengths = weights.data.astype(np.float32, copy=False), weights.sum(axis=1, dtype=np.float64)
+        return cls(_indices(weights.indptr), _indices(weights.indices), values, strengths)
+
+    def moved(self, penalty: float, groups: np.ndarray, state: np.ndarray) -> np.ndarray:
+        _move_nodes(tuple(self), penalty, groups := groups.copy(), state)
+        return groups
+
+    def refined(self, penalty: float, groups: np.ndarray, state: np.ndarray) -> np.ndarray:
+        return _refine(tuple(self), penalty, groups, state)
+
+    def merged(self, parts: np.ndarray, n_parts: int) -> "InTurn":
+        return InTurn(*_merge(tuple(self), parts, n_parts))
 
     def inner_weights(self, groups: np.ndarray) -> np.ndarray:
-        """The weight inside each group, counted from both ends."""
-        return _inner_weights(self.graph, _indices(groups))
+        return _inner_weights(tuple(self), _indices(groups))
 
 
 def _indices(array: np.ndarray) -> np.ndarray:
@@ -54,25 +57,6 @@ def _prefetch_row(graph: Any, node: int, later: int) -> None:
     prefetch(strengths, later, 1)
     prefetch(columns, starts[node], 32)
     prefetch(weights, starts[node], 32)
-
-
-@_kernel
-def _iterate(graph: Any, penalty: float, groups: Any, state: Any) -> Any:
-    """Move nodes, refine each group into connected parts, merge each part into one node, and go again."""
-    groups, merged_into = groups.copy(), np.arange(len(groups), dtype=INDEX)
-    while True:
-        _move_nodes(graph, penalty, groups, state)
-        if _renumber(groups) == len(groups):
-            break
-        parts = _refine(graph, penalty, groups, state)
-        n_parts = _renumber(parts)
-        if n_parts == len(groups):
-            break
-        of_parts = np.empty(n_parts, INDEX)
-        for node in range(len(parts)):
-            of_parts[parts[node]] = groups[node]
-        graph, groups, merged_into = _merge(graph, parts, n_parts), of_parts, parts[merged_into]
-    return groups[merged_into]
 
 
 @_kernel
@@ -189,7 +173,7 @@ def _inner_weights(graph: Any, groups: Any) -> Any:
 
 
 @_kernel
-def _renumber(groups: Any) -> int:
+def renumber(groups: Any) -> int:
     """From 0 without gaps, in place. Returns how many groups there are."""
     numbers, count = np.full(len(groups), -1, np.int32), 0
     for node in range(len(groups)):
