@@ -24,6 +24,8 @@ from engine.ceegcn import attention, model
 from engine.ceegcn.settings import CeeGCNSettings
 from engine.core import cache
 from engine.core.graph import Graph
+from engine.core.scores import modularity
+from engine.numerics.leiden import Leiden
 from engine.numerics.memory import allow_tuning, reusing_memory
 
 WIDTH, HEADS, LAYERS, EPOCHS = 32, 8, 3, CeeGCNSettings().epochs
@@ -54,6 +56,7 @@ GRAPHS: dict[str, tuple[Callable[[], Graph], int]] = {
     "1M nodes, 10M edges": (functools.partial(planted, 1_000_000, 20), 10),
 }
 UNKNOWN_K_GRAPHS = ("ML100K", "pubmed", "coauthor_cs", "20,000 nodes, 0.2M edges", "Skewed: 50,000 nodes")
+LEIDEN_GRAPHS = ("coauthor_cs", "Skewed: 50,000 nodes", "100,000 nodes, 1M edges", "1M nodes, 10M edges")
 LAYER_GRAPHS = ("ML100K", "Dense: simulated vessels", "Skewed: 50,000 nodes", "100,000 nodes, 2M edges")
 
 
@@ -140,6 +143,14 @@ def leiden_scan(graph: Graph) -> float:
     )
 
 
+def one_leiden(graph: Graph, device: str | None) -> tuple[float, float]:
+    """Seconds and modularity, as means over three seeds. Without a device, nodes move in turn."""
+    leiden = Leiden(graph.adjacency, torch.device(device) if device else None)
+    runs = [functools.partial(leiden.partition, 1.0, np.random.SeedSequence(seed), 1) for seed in range(3)]
+    quality = np.mean([modularity(graph.adjacency, run()) for run in runs])
+    return float(np.mean([best_seconds(run, 1) for run in runs])), float(quality)
+
+
 def attempt(function: Callable[..., Any], *args: Any) -> Any:
     try:
         return in_fresh_process(function, *args)
@@ -174,14 +185,25 @@ def unknown_k_table(graphs: dict[str, Graph], device: str) -> None:
         print_row([name, f"{seconds:.2f} s", f"{peer:.2f} s ({peer / seconds:.2f}×)"])
 
 
+def leiden_table(graphs: dict[str, Graph], device: str) -> None:
+    print_header("One run of Leiden", "One core", "Modularity", f"In batches on {device}", "Modularity")
+    for name in (name for name in graphs if name in LEIDEN_GRAPHS):
+        in_turn, batched = (in_fresh_process(one_leiden, graphs[name], where) for where in (None, device))
+        speed = f"{batched[0]:.2f} s ({in_turn[0] / batched[0]:.1f}×)"
+        print_row([name, f"{in_turn[0]:.2f} s", f"{in_turn[1]:.3f}", speed, f"{batched[1]:.3f}"])
+
+
+TABLES = {"layer": layer_table, "run": run_table, "no-k": unknown_k_table, "leiden": leiden_table}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--only", nargs="+", default=[""], help="Only the graphs whose names hold one of these.")
-    parser.add_argument("--table", choices=["layer", "run", "no-k"], help="Only one of the tables.")
+    parser.add_argument("--table", choices=TABLES, help="Only one of the tables.")
     arguments = parser.parse_args()
     graphs = {name: make() for name, (make, _) in GRAPHS.items() if any(part in name for part in arguments.only)}
-    for name, table in (("layer", layer_table), ("run", run_table), ("no-k", unknown_k_table)):
+    for name, table in TABLES.items():
         if arguments.table in (None, name):
             table(graphs, arguments.device)
     importing = best_seconds(lambda: subprocess.run([sys.executable, "-c", "import engine"], check=True))

@@ -5,7 +5,8 @@ import torch
 
 from engine.ceegcn.attention import checks as attention_checks
 from engine.ceegcn.attention import cpu
-from engine.numerics import checks, proof
+from engine.cli.doctor import CHECKS
+from engine.numerics import proof
 from tests.devices import stand_ins
 
 
@@ -83,8 +84,6 @@ def test_a_wrong_or_unsteady_kernel_is_caught(kernel, error, fault, monkeypatch)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-@pytest.mark.parametrize(
-    "check", [checks.torch_operations, attention_checks.fused_kernels, attention_checks.plain_path]
-)
+@pytest.mark.parametrize("check", CHECKS.values(), ids=CHECKS)
 def test_a_real_gpu_passes(check):
     assert proof.fault_apart(check, "cuda:0") == ""
