@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style
+from engine.core.shortening import shortened
 from engine.drawing.palette import ACCENT, NEUTRAL, WARNING, Colouring
 
 GAP = 0.02
@@ -187,7 +188,7 @@ def one_node(ranked: pd.DataFrame, names: np.ndarray, colouring: Colouring, max_
         yaxis2={"anchor": "x2", "title": {"text": "Attention"}},
     )
     cut = (ranked["attention"][ranked["neighbour"] != node] == 0).sum()
-    name = escape.plotly(style.shortened(names[node], 40))
+    name = escape.plotly(shortened(names[node], 40))
     count = f"Node <b>{name}</b> cuts <b>{cut:,} of {len(ranked) - 1:,}</b> neighbours to zero"
     above = {"x": 0, "y": 1, "xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom", "yshift": 30}
     return figure.add_annotation(name="count", text=count, showarrow=False, font={"size": 16}, **above)
@@ -254,7 +255,7 @@ def _in_a_cell(name: object) -> str:
     """On at most two lines."""
     width = CELL_WIDTH - 3 * str(name).isupper()  # capitals are wider
     first, *rest = textwrap.wrap(str(name), width) or [""]
-    lines = [first, style.shortened(" ".join(rest), width)] if rest else [first]
+    lines = [first, shortened(" ".join(rest), width)] if rest else [first]
     return "<br>".join(map(escape.plotly, lines))
 
 

@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style
+from engine.core.shortening import shortened
 from engine.drawing import palette
 from engine.explain.levels import CommunityTree
-from engine.results.traits.wording import shortened
 
 ROW_PIXELS = 24
 MAX_HEIGHT = 1_400

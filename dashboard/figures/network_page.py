@@ -6,9 +6,10 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
 from dashboard.files import ASSETS
+from engine.core.shortening import shortened
 from engine.drawing.edges import EdgeKind
 from engine.drawing.palette import INK, NEUTRAL
-from engine.drawing.scene import STYLE, USUAL_SCALE, Scene, shortened
+from engine.drawing.scene import STYLE, USUAL_SCALE, Scene
 from engine.drawing.settings import PaperSettings
 from engine.drawing.viewpoint import Viewpoint
 

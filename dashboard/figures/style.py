@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from dashboard import escape
+from engine.core.shortening import shortened
 
 SHADES = [(0, "#e3f2f5"), (0.5, "#6cc3d1"), (1, "#1583a0")]  # light to dark, under which dark text stays readable
 ON_SHADES = "#0b1a21"
@@ -39,11 +40,6 @@ def named_axis(names: Sequence[object], longest: int = 24) -> dict[str, Any]:
         "showgrid": False,
         "zeroline": False,
     }
-
-
-def shortened(name: object, longest: int) -> str:
-    text = str(name)
-    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def faded(shade: str, opacity: float) -> str:

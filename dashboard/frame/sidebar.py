@@ -6,7 +6,7 @@ from dashboard import escape
 from dashboard.frame import teaching, work, workspace
 from dashboard.frame.state import tab
 from engine.core.graph import Graph
-from engine.drawing.scene import shortened
+from engine.core.shortening import shortened
 from engine.explain import find_nodes
 
 

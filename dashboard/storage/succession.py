@@ -28,4 +28,4 @@ def _following(library: Library, graph: str, new: Result, keep_colours: bool) ->
         for cluster, name in new.names_following(library.load_run(run, new.graph)).items():
             if cluster not in names and (not name or name not in names.values()):
                 names[cluster] = name  # an empty one too: a name that the user cleared must not come back
-    return replace(new, cluster_names=names)
+    return new.renamed(names)

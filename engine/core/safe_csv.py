@@ -1,5 +1,7 @@
 """Tables written for people: CSV that a spreadsheet will not run as formulas."""
 
+import io
+
 import pandas as pd
 
 # An apostrophe is a spreadsheet's own mark for text. Text that already starts with marks gets one more, so that
@@ -13,7 +15,9 @@ def to_csv(table: pd.DataFrame) -> bytes:
     header = pd.DataFrame(columns=_guarded(table.columns.to_series())).to_csv(index=False, lineterminator="\n")
     # The columns go by place, since polars refuses equal names.
     columns = [pl.from_pandas(_guarded(column).rename(str(place))) for place, (_, column) in enumerate(table.items())]
-    return (header + pl.DataFrame(columns).write_csv(include_header=False)).encode()
+    (file := io.BytesIO()).write(header.encode())
+    pl.DataFrame(columns).write_csv(file, include_header=False)
+    return file.getvalue()
 
 
 def unguarded(text: pd.Series) -> pd.Series:

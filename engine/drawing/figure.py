@@ -14,10 +14,11 @@ from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
 
 from engine.core.display import printable
+from engine.core.shortening import shortened
 from engine.drawing import palette
 from engine.drawing.palette import INK
 from engine.drawing.paper import Paper
-from engine.drawing.scene import STYLE, Scene, shortened
+from engine.drawing.scene import STYLE, Scene
 from engine.drawing.settings import PaperSettings
 from engine.drawing.viewpoint import Viewpoint
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from engine.core.graph import Graph
+from engine.core.shortening import shortened
 from engine.drawing import edges, layout
 from engine.drawing.palette import FAINT, Colouring
 from engine.drawing.places import Places
 from engine.drawing.settings import PictureSettings
 
-MAX_NAME_LENGTH = 36
 MAX_TITLES = 40
 PLAIN_TITLE = "#46555e"
 MAX_ALL_NAMED = 60
@@ -172,11 +172,6 @@ class Scene:
         for title in earlier:
             cost += 10 * (np.abs(spots - title.xy) < half + _half_size(title.text)).all(1)
         return spots[cost.argmin()]
-
-
-def shortened(name: object) -> str:
-    text = " ".join(str(name).split())
-    return text if len(text) <= MAX_NAME_LENGTH else text[: MAX_NAME_LENGTH - 1] + "…"
 
 
 def _half_size(text: str) -> np.ndarray:

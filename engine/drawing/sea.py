@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.graph import Graph
+from engine.core.shortening import shortened
 from engine.drawing.palette import Colouring
 from engine.geography import gathering, places, tracks
 from engine.geography.view import View
@@ -102,7 +103,7 @@ def _labels(spots: pd.DataFrame, view: View, colouring: Colouring, pixel: float)
     labels, sides, named = [], [], set()
     for spot in spots.itertuples():
         text = spot.place if spot.cluster in named or not colouring.title else colouring.names[spot.cluster]
-        text = text if len(text) <= MAX_NAME_LENGTH else text[: MAX_NAME_LENGTH - 1] + "…"
+        text = shortened(text, MAX_NAME_LENGTH)
         is_wanted = text not in labels and (spot.cluster not in named or not spot.is_other)
         length, options = (spot.size / 2 + 7.5 * len(text) + 8) * pixel, []
         for side in (1, -1) if is_wanted else ():

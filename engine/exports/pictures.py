@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 
 from engine.core.display import printable
+from engine.core.shortening import shortened
 from engine.drawing import palette, plots
 from engine.drawing.projection import UmapSettings
 from engine.drawing.settings import PaperSettings, PictureSettings
 from engine.results.result import Result
-
-MAX_NAME_LENGTH = 40
 
 
 def network(result: Result, *, kind: str) -> bytes:
@@ -44,7 +43,7 @@ def drawn(draw: Callable[[Any], None], title: str, note: str, kind: str, inches:
 
 def legend(axes: Any, colouring: palette.Colouring, groups: np.ndarray) -> None:
     sizes = np.bincount(colouring.groups)
-    names = [f"{printable(colouring.names[group])[:MAX_NAME_LENGTH]} ({sizes[group]:,})" for group in groups]
+    names = [f"{printable(shortened(colouring.names[group]))} ({sizes[group]:,})" for group in groups]
     handles = [axes.scatter([], [], 40, colouring.colours[group], linewidths=0) for group in groups]
     axes.legend(handles, names, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, ncols=1 + len(names) // 25)
 

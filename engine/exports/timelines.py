@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.core.display import printable
 from engine.core.safe_csv import to_csv
+from engine.core.shortening import shortened
 from engine.drawing import alluvial, palette
 from engine.exports import pictures
 from engine.exports.saved import save_timeline
@@ -35,7 +36,7 @@ def _alluvial(days: Timeline, *, kind: str) -> bytes:
         shades = [palette.colour(cluster) for cluster in blocks["cluster"]]
         axes.bar(blocks["period"], blocks["nodes"], alluvial.BLOCK_WIDTH, blocks["top"], color=shades)
         for block in alluvial.labelled_blocks(blocks).itertuples():
-            name = printable(days.name_of(block.cluster))[: pictures.MAX_NAME_LENGTH]
+            name = printable(shortened(days.name_of(block.cluster)))
             axes.text(block.period + alluvial.BLOCK_WIDTH, block.middle, name, va="center", fontsize=8)
         ticks = np.arange(0, len(days.captions), len(days.captions) // MAX_TICKS + 1)
         axes.set_xticks(ticks, [days.captions[tick].replace(" ", "\n") for tick in ticks], fontsize=8)

@@ -19,6 +19,7 @@ from engine.numerics.threads import shared_by_threads
 ACCURACY = 1e-6  # relative. Residuals are driven to a hundredth of it, so that a close neighbour is not mistaken
 MAX_RANGE = 1e20  # λ_max / λ₂, beyond which double precision cannot give that accuracy
 MAX_ROUNDS = 5_000
+MIN_LEFT = 0.1  # of a vector; orthogonalising that cancels more leaves rounding errors, and is repeated
 # A large graph's first rounds are preconditioned by the diagonal alone. They cost about as much as the Laplacian's
 # factor, and a well-mixed graph, whose factor is dearest, converges within them.
 DIAGONAL_ROUNDS = 150
@@ -103,7 +104,7 @@ class _SearchSpace:
         self._rows = np.empty((capacity + 1, laplacian.size))
         self._rows[0] = laplacian.root_sizes / np.linalg.norm(laplacian.root_sizes)
         self._images = np.empty((capacity, laplacian.size))
-        self._projected = np.zeros((capacity, capacity))  # the lower triangle
+        self._projected = np.zeros((capacity, capacity))  # only the lower triangle is read
         self._random = np.random.default_rng(0)
 
     @property
@@ -121,17 +122,25 @@ class _SearchSpace:
         return self.without_null(self._random.standard_normal(self._laplacian.size))
 
     def extend(self, vectors: np.ndarray) -> None:
-        for vector in vectors[: self.capacity - self._used]:
-            row = self._orthonormal(vector)
-            self._append(row, self._laplacian.times(row))
+        """A large graph's basis does not fit the cache, so it is read once for all the vectors."""
+        first, known = self._used, self._rows[: self._used + 1]
+        vectors = vectors[: self.capacity - first]
+        for whole, vector in zip(vectors, vectors - (vectors @ known.T) @ known, strict=True):
+            added = self.basis[first:]
+            vector -= (added @ vector) @ added
+            length = np.linalg.norm(vector)
+            row = vector / length if length > MIN_LEFT * np.linalg.norm(whole) else self._orthonormal(vector)
+            self._rows[self._used + 1], self._images[self._used] = row, self._laplacian.times(row)
+            self._used += 1
+        self._project_from(first)
 
     def restart(self, coefficients: np.ndarray, afresh: bool) -> None:
         """Keep only these combinations of the basis. Their images are computed `afresh`, or else combined too."""
         kept = coefficients @ self.basis
         images = [self._laplacian.times(row) for row in kept] if afresh else coefficients @ self.images
-        self._used = 0
-        for row, image in zip(kept, images, strict=True):
-            self._append(row, image)
+        self._used = len(kept)
+        self.basis[:], self.images[:] = kept, images
+        self._project_from(0)
 
     def ritz_coefficients(self) -> np.ndarray:
         """Rows, lowest first. The Cholesky factor has the root of the eigenvalues' range, so tiny ones survive."""
@@ -142,17 +151,15 @@ class _SearchSpace:
         except np.linalg.LinAlgError:
             raise InputError(UNRESOLVED) from None
 
-    def _append(self, row: np.ndarray, image: np.ndarray) -> None:
-        self._rows[self._used + 1], self._images[self._used] = row, image
-        self._used += 1
-        self._projected[self._used - 1, : self._used] = self.basis @ image
+    def _project_from(self, first: int) -> None:
+        self._projected[first : self._used, : self._used] = self.images[first:] @ self.basis.T
 
     def _orthonormal(self, vector: np.ndarray) -> np.ndarray:
         known = self._rows[: self._used + 1]
-        for _ in range(4):  # a pass that cancels most of the vector leaves rounding errors, so it is repeated
+        for _ in range(4):
             before = np.linalg.norm(vector)
             vector = vector - (known @ vector) @ known
-            if (after := np.linalg.norm(vector)) > 0.1 * before:
+            if (after := np.linalg.norm(vector)) > MIN_LEFT * before:
                 return vector / after
         return self._orthonormal(self.random_direction())
 

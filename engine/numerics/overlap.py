@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.numerics.compiling import compiled
-from engine.numerics.threads import side_by_side, thread_count
+from engine.numerics.threads import in_shares
 from engine.numerics.weights import with_values
 
 MAX_SCANNED = 512  # of a longer neighbour list an even sample is read, so that dense graphs do not cost nodes³
@@ -25,8 +25,7 @@ def overlap(weights: sparse.csr_array, first: np.ndarray, second: np.ndarray) ->
     graph = [array.astype(np.int32, copy=False) for array in (weights.indptr, weights.indices)]
     graph += [array.astype(np.float32, copy=False) for array in (weights.data, shares_of_strength(weights))]
     found = Overlap(np.empty(len(first), np.float32), np.empty(len(first), np.float32))
-    threads = min(thread_count(), 1 + len(first) // PAIRS_PER_THREAD)
-    side_by_side(partial(_scan, *graph, larger, smaller, *found), np.array_split(np.argsort(larger), threads))
+    in_shares(partial(_scan, *graph, larger, smaller, *found), np.argsort(larger), PAIRS_PER_THREAD)
     return found
 
 

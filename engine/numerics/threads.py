@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from typing import TypeVar
 
+import numpy as np
+
 from engine.core.progress import Progress, Step, silent
 
 T = TypeVar("T")
@@ -37,6 +39,12 @@ def side_by_side(work: Callable[[T], R], items: Sequence[T], progress: Progress 
     finally:
         pool.shutdown(cancel_futures=True)
     return results
+
+
+def in_shares(work: Callable[[np.ndarray], R], items: np.ndarray, least: int) -> list[R]:
+    """`work` on one share of the items for each thread. Another thread is worth starting for every `least` items."""
+    threads = min(thread_count(), 1 + len(items) // least)
+    return [work(items)] if threads == 1 else side_by_side(work, np.array_split(items, threads))
 
 
 def shared_by_threads(

@@ -10,8 +10,9 @@ import pandas as pd
 
 from engine.core import rounding
 from engine.core.graph import Graph
+from engine.core.shortening import shortened
 from engine.results.traits.table import RANGES
-from engine.results.traits.wording import LABEL, capitalised, shortened
+from engine.results.traits.wording import LABEL, capitalised
 
 MIN_EFFECT = 0.25  # of a trait in a name
 MIN_SHARE = 0.5  # of a cluster that has a value in the column, and that lies in a range

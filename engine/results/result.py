@@ -19,10 +19,9 @@ from engine.core.public import takes_settings
 from engine.core.scores import matches, score
 from engine.drawing import palette, plots
 from engine.drawing.settings import PaperSettings, PictureSettings
-from engine.geography.gathering import place_names
-from engine.results import cards, naming
+from engine.results import cards
+from engine.results.descriptions import Descriptions
 from engine.results.numbering import COUNT_NOTES, ISOLATED, count_notes, numbered
-from engine.results.traits.table import traits
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -102,27 +101,28 @@ class Result(Found):
         return self.automatic_names[cluster] if cluster < self.k else f"Piece {cluster}"
 
     @cached_property
+    def _descriptions(self) -> Descriptions:
+        return Descriptions(self.graph, self.clusters, self.k)
+
+    @property
     def automatic_names(self) -> list[str]:
         """Each cluster's: from where its vessels meet, from what sets it apart, or else from its leading member."""
-        graph = self.graph
-        places = {} if graph.tracks is None else place_names(graph, np.where(self.is_main, self.clusters, -1))
-        leaders = [naming.member_name(graph, members[0]) for members in self.leading_members]
-        return naming.automatic_names(self.traits, self.sizes, leaders, places)
+        return self._descriptions.names
 
     @property
     def sizes(self) -> np.ndarray:
         """How many nodes each of the K clusters has."""
         return np.bincount(self.clusters[self.is_main], minlength=self.k)
 
-    @cached_property
+    @property
     def traits(self) -> pd.DataFrame:
         """What `engine.describe` tells, with the working columns that names and cards need."""
-        return traits(self.graph, self.clusters, self.k)
+        return self._descriptions.traits
 
-    @cached_property
+    @property
     def leading_members(self) -> list[np.ndarray]:
         """For each cluster, the positions of the five nodes with the most weight inside it."""
-        return naming.leading_members(self.graph, self.clusters, self.k)
+        return self._descriptions.leading_members
 
     def card(self, cluster: int) -> cards.Card:
         """One of the K clusters in brief."""
@@ -235,6 +235,14 @@ class Result(Found):
         if k > embedded.sum():
             raise InputError(f"k is {k:,}, but this run clustered only {embedded.sum():,} nodes.")
         return Problem.of(self.graph, k, self.settings["seed"], min(self.graph.components[embedded].max() + 1, k))
+
+    def renamed(self, names: dict[int, str]) -> "Result":
+        """With these as the user's names. What was worked out from the clusters alone is kept."""
+        if names == self.cluster_names:
+            return self
+        copy = replace(self, cluster_names=names)
+        vars(copy)["_descriptions"] = self._descriptions
+        return copy
 
     def colours_following(self, before: "Result") -> tuple[int, ...]:
         """Colour numbers under which each cluster looks like the one that it most resembles in another run."""

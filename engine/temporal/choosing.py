@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.numerics.compiling import compiled, inlined
-from engine.numerics.threads import side_by_side, thread_count
+from engine.numerics.threads import in_shares
 from engine.temporal.flows import LOOSE, flow_counts, is_major
 from engine.temporal.snapshot import Snapshot
 
@@ -34,8 +34,7 @@ def likeliest(snapshot: Snapshot, labels: np.ndarray, sides: Sequence[np.ndarray
     cost = (within - between) / snapshot.total
     model = np.log(within / between), cost, volumes, np.argsort(volumes * cost)
     choose = partial(_likeliest, graph, labels, model, _priors(labels, sides, steadiness))
-    nodes, threads = np.arange(len(labels)), min(thread_count(), 1 + len(labels) // NODES_PER_THREAD)
-    return choose(nodes) if threads == 1 else np.concatenate(side_by_side(choose, np.array_split(nodes, threads)))
+    return np.concatenate(in_shares(choose, np.arange(len(labels)), NODES_PER_THREAD))
 
 
 def _priors(labels: np.ndarray, sides: Sequence[np.ndarray], steadiness: float) -> _Priors:

@@ -17,7 +17,7 @@ def test_the_scan_does_not_depend_on_the_number_of_threads(monkeypatch, threads)
 
     def on(count):
         monkeypatch.setattr(scan, "thread_count", lambda: count)
-        return scan.scan.__wrapped__(views, 1, 0)
+        return scan.scan.__wrapped__(views, 1, 0, None)
 
     alone, together = on(1), on(threads)
     np.testing.assert_array_equal(alone.partitions, together.partitions)

@@ -17,8 +17,9 @@ import streamlit as st
 from dashboard.files import ASSETS
 from engine.core.cache import fingerprint
 from engine.core.graph import Graph
+from engine.core.shortening import shortened
 from engine.drawing import columns, edges, palette
-from engine.drawing.scene import STYLE, Scene, shortened
+from engine.drawing.scene import STYLE, Scene
 
 MAX_TOOLTIP_COLUMNS = 12
 MAX_TOOLTIP_TEXT = 120

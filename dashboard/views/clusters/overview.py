@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import replace
 
 import streamlit as st
 
@@ -50,6 +49,6 @@ def _chance(result: Result) -> None:
     # A test at every stop of the K slider would keep the slider waiting.
     is_quick = result.graph.n_edges <= MAX_EDGES_TESTED_UNASKED and slider.is_kept(result)
     if is_quick or controls.widget(ClustersSettings, "shuffle"):
-        unnamed = replace(result, cluster_names={})  # so that renaming a cluster does not repeat the test
+        unnamed = result.renamed({})  # so that renaming a cluster does not repeat the test
         if test := work.compute("Clustering shuffles of the graph", engine.shuffle_test, unnamed, patience=0):
             (st.success if test.is_better else st.warning)(test.verdict)

@@ -41,7 +41,8 @@ def at_chosen_level(result: Result) -> Result:
         keep = st.container(horizontal=True, width="content")
     with page.status_line():
         level = None if k == result.k else work.compute("Reading out at another K", Result.at, result, k)
-        level = level and _with_earlier_names(level)
+        if level:  # with the names that keeping it would give
+            level = succession.following(tab().library, tab().graph_id or "", level, keep_colours=True)
         if level and level.k < k:
             st.caption(f"Only {level.k:,} clusters hold together.")
     keep.button(
@@ -65,17 +66,6 @@ def is_kept(result: Result) -> bool:
 def keep_level(level: Result) -> None:
     runs.keep(level)
     _move_to(None)
-
-
-def _with_earlier_names(level: Result) -> Result:
-    """The names that keeping it would give. The copy is held on to, since each works out its traits afresh."""
-    named = succession.following(tab().library, tab().graph_id or "", level, keep_colours=True)
-    if named.cluster_names == level.cluster_names:
-        return level
-    original, copy = st.session_state.get("named level", (None, None))
-    if original is not level or copy.cluster_names != named.cluster_names:
-        st.session_state["named level"] = level, (copy := named)
-    return copy
 
 
 def _move_to(k: int | None) -> None:

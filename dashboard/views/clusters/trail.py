@@ -8,7 +8,7 @@ from dashboard import escape
 from dashboard.frame import page, titles, workspace
 from dashboard.frame.state import tab
 from dashboard.storage.entries import GraphEntry
-from engine.results.traits.wording import shortened
+from engine.core.shortening import shortened
 
 MAX_CAPTION = 32
 

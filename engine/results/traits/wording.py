@@ -61,14 +61,6 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
-def shortened(text: str, length: int) -> str:
-    text = " ".join(text.split())
-    if len(text) <= length:
-        return text
-    whole_words = text[:length].rpartition(" ")[0].rstrip(",:;")
-    return f"{whole_words if len(whole_words) > length / 2 else text[: length - 1]}…"
-
-
 def _heading(column: str) -> str:
     return column.replace("_", " ")
 
