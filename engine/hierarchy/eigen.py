@@ -25,6 +25,7 @@ MIN_LEFT = 0.1  # of a vector; orthogonalising that cancels more leaves rounding
 DIAGONAL_ROUNDS = 150
 MAX_DIAGONAL_RANGE = 1e7
 MIN_ENTRIES_FOR_DIAGONAL = 100_000
+MAX_DENSE_SIZE, MAX_DENSE_RANGE = 500, 1e6
 UNRESOLVED = (
     "The low eigenvalues could not be computed to six digits: the weights span too many orders of magnitude. "
     "Drop the lightest edges or take logarithms of the weights."
@@ -32,6 +33,16 @@ UNRESOLVED = (
 
 # The dense work here is on thin matrices, where BLAS threads cost more than they give.
 one_blas_thread = shared_by_threads(functools.partial(ThreadpoolController().limit, limits=1, user_api="blas"))
+
+
+@one_blas_thread()
+def both_ends(laplacian: Laplacian) -> tuple[float, float]:
+    """λ₂ and λ_max. A dense solver is quicker on a small graph, but its error is a share of λ_max."""
+    if laplacian.size <= MAX_DENSE_SIZE:
+        values = np.linalg.eigvalsh(laplacian.dense())
+        if values[1] * MAX_DENSE_RANGE > values[-1]:
+            return values[1] * laplacian.unit, values[-1] * laplacian.unit
+    return lowest(laplacian, 1)[0][0], highest(laplacian)
 
 
 @one_blas_thread()

@@ -33,6 +33,9 @@ class Laplacian:
         starts, neighbours, weights = self._rows
         return _net_flows(starts, neighbours, weights, vector / self.root_sizes) / self.root_sizes
 
+    def dense(self) -> np.ndarray:
+        return np.diag(self.diagonal) - self._weights.toarray() / np.outer(self.root_sizes, self.root_sizes)
+
     def roughly_solve(self, vector: np.ndarray) -> np.ndarray:
         """For a vector orthogonal to `root_sizes`, which spans the null space."""
         order, rank, (starts, columns, shares, pivots) = self._factor

@@ -15,8 +15,7 @@ from engine.hierarchy.settings import MEASURES
 @stage
 def measures(adjacency: sparse.csr_array, groups: np.ndarray) -> dict[str, float]:
     """λ₂, λ_max and R of a connected graph coarsened into `groups`."""
-    laplacian = _laplacian(adjacency, groups)
-    lambda_2, lambda_max = eigen.lowest(laplacian, 1)[0][0], eigen.highest(laplacian)
+    lambda_2, lambda_max = eigen.both_ends(_laplacian(adjacency, groups))
     return {"lambda_2": lambda_2, "lambda_max": lambda_max, "ratio": lambda_2 / lambda_max}
 
 

@@ -60,6 +60,7 @@ def test_eigenvalues_agree_where_the_diagonal_is_tried_first_as_on_a_large_graph
     laplacian, expected = Laplacian(CoarseGraph.of(graph.adjacency)), dense_spectrum(graph, np.arange(graph.n_nodes))
     for count in (1, 10):
         np.testing.assert_allclose(eigen.lowest(laplacian, count)[0], expected[:count], rtol=1e-6)
+    assert eigen.highest(laplacian) == pytest.approx(expected[-1], rel=1e-6)
 
 
 def test_a_long_path_has_its_known_eigenvalues(build):
