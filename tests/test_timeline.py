@@ -156,10 +156,18 @@ def test_a_timeline_is_saved_alone_or_with_a_run(days):
         engine.load_run(alone)
 
 
+def test_without_a_map_a_cluster_is_named_for_its_first_members_and_keeps_its_name_when_saved():
+    shirts = pd.DataFrame({"node": [*A, *B, *C], "shirt": ["Red"] * 8 + ["Blue"] * 8 + ["Red"] * 8})
+    days = engine.timeline(engine.Graph.from_pandas(cliques([A, B], [A, B], [B, C], [B, C]), shirts), 1)
+    assert [days.name_of(cluster) for cluster in range(days.n_clusters)] == ["Red", "Blue", "Red (2)"]
+    engine.save_timeline(days, file := io.BytesIO())
+    assert engine.load_timeline(file).nodes.equals(days.nodes)
+
+
 def test_the_command_writes_every_file(tmp_path, capsys):
     cliques([A, B], [[*A, *B]], times=["2024-01-01", "2024-01-02"]).to_csv(tmp_path / "contacts.csv", index=False)
     assert main(["timeline", str(tmp_path / "contacts.csv"), "--every", "day", "--out", str(tmp_path / "out")]) == 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == set(FILES)
     assert list(pd.read_csv(tmp_path / "out" / "events.csv")["event"]) == ["merge"]
-    assert "2024-01-02  Cluster 1 joins Cluster 0" in capsys.readouterr().out
+    assert "2024-01-02  Around node 10 joins Around node 0" in capsys.readouterr().out
     assert len(engine.timeline(engine.load_timeline(tmp_path / "out" / "timeline.zip").graph, "day").events) == 1

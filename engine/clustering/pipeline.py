@@ -71,7 +71,7 @@ def cluster(
     progress(Step(0, "Loading libraries"))
     chosen = METHODS[run.method]
     device = getattr(own, "device", "cpu")
-    on_device = prepare_device(device, chosen.has_attention)
+    on_device = prepare_device(device, chosen.has_attention, graph.n_edges)
     started = time.perf_counter()
     asked = run.k if chosen.uses_k else None
     problem, k_evidence, notes = _problem(graph, asked, run.seed, chosen.needs_k, device, portion(progress, 0, 0.2))

@@ -69,7 +69,7 @@ def with_features(problem: Problem, graph: Graph, all_numeric: bool) -> tuple[Pr
 
 
 def _surveyed(problem: Problem, device: str, progress: Progress) -> tuple[Problem, pd.DataFrame]:
-    """Under the usual weights whatever a method's own are, so that all methods and settings get the same K."""
+    """Under the usual weights whatever a method's own are, so that all methods on one device get the same K."""
     from engine.numerics.device import using
     from engine.partition.survey import Survey, Weighting
 

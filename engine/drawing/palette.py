@@ -100,7 +100,7 @@ def by_mistake(result: Clustering) -> Colouring:
     return Colouring("Cluster", groups, [*clusters.names, "Mistakes"], [*clusters.colours, FAINT])
 
 
-def by_number(clusters: np.ndarray, numbers: np.ndarray, names: Mapping[int, str] | None = None) -> Colouring:
+def by_number(clusters: np.ndarray, numbers: np.ndarray, names: Mapping[int, str]) -> Colouring:
     """For bare cluster numbers: the largest get a colour each, from their nodes' `numbers` in the palette."""
     largest = pd.Series(clusters[clusters >= 0]).value_counts().index[: len(COLOURS)].sort_values()
     groups = largest.get_indexer(clusters)
@@ -108,6 +108,6 @@ def by_number(clusters: np.ndarray, numbers: np.ndarray, names: Mapping[int, str
     return Colouring(
         "Cluster",
         np.where(groups < 0, len(largest), groups),
-        [*(names[cluster] if names else f"Cluster {cluster}" for cluster in largest), "Others"],
+        [*(names.get(cluster, f"Cluster {cluster}") for cluster in largest), "Others"],
         [*shades, NEUTRAL],
     )

@@ -280,9 +280,8 @@ def _timeline_of(sections: Sections) -> Timeline:
     _require(
         days.clusters.dtype == np.int32 and days.clusters.min() >= -2 and 0 < days.n_clusters <= days.clusters.size
     )
-    _require(
-        len(days.place_names) in (0, days.n_clusters) and len(days.events) == len(days.happenings) and days.captions
-    )
+    _require({len(days.place_names), len(days.trait_names)} <= {0, days.n_clusters})
+    _require(len(days.events) == len(days.happenings) and days.captions)
     return days
 
 

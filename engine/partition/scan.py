@@ -90,13 +90,14 @@ def scan(
     judges, has_gaps = [Judge(view, device) for view in views], has_gaps_to_measure(views[0])
     most_ahead = MAX_AHEAD if device is None else MAX_AHEAD_ON_A_GPU
 
-    def run(view: int, direction: int, step: int) -> _Run:
+    # Given its judge, since a closure would keep the GPU's graphs for as long as an error's traceback lasts.
+    def run(judge: Judge, view: int, direction: int, step: int) -> _Run:
         number = step if direction > 0 else -1 - step
         resolution = 2.0 ** (stride * (number + view / len(views)))
         key = np.random.SeedSequence([seed, view, abs(number), direction > 0])
-        groups = judges[view].leiden.partition(resolution, key, iterations)
+        groups = judge.leiden.partition(resolution, key, iterations)
         gap = usual_gap(views[view], groups) if has_gaps else 1.0
-        return _Run(view, resolution, groups, judges[view].fit(groups), gap)
+        return _Run(view, resolution, groups, judge.fit(groups), gap)
 
     walks = [_Walk(view, direction) for direction in (1, -1) for view in range(len(views))]
     running: dict[Future[_Run], tuple[_Walk, int]] = {}
@@ -104,7 +105,7 @@ def scan(
         while going := [walk for walk in walks if not walk.has_ended]:
             walk = min(going, key=lambda walk: (walk.ahead, walk.begun))
             if len(running) < threads and walk.ahead < most_ahead:
-                running[pool.submit(run, walk.view, walk.direction, walk.begun)] = walk, walk.begun
+                running[pool.submit(run, judges[walk.view], walk.view, walk.direction, walk.begun)] = walk, walk.begun
                 walk.begun += 1
                 continue
             for ended in wait(running, 0.2, FIRST_COMPLETED).done:

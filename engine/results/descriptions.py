@@ -1,5 +1,6 @@
 """What is worked out about a run's clusters when first asked for, whatever the user calls them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +11,8 @@ from engine.core.graph import Graph
 from engine.geography.gathering import place_names
 from engine.results import naming
 from engine.results.traits.table import traits
+
+MAX_NAMED = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +31,19 @@ class Descriptions:
 
     @cached_property
     def names(self) -> list[str]:
+        return self.names_by(range(self.k))
+
+    def names_by(self, numbers: Sequence[int]) -> list[str]:
+        """Clusters that nothing else tells apart get their `numbers` after their name."""
         main = np.where(self.clusters < self.k, self.clusters, -1)
         places = {} if self.graph.tracks is None else place_names(self.graph, main)
         leaders = [naming.member_name(self.graph, members[0]) for members in self.leading_members]
-        return naming.automatic_names(self.traits, np.bincount(main[main >= 0], minlength=self.k), leaders, places)
+        sizes = np.bincount(main[main >= 0], minlength=self.k)
+        return naming.automatic_names(self.traits, sizes, leaders, places, numbers)
+
+
+def names_of_largest(graph: Graph, clusters: np.ndarray) -> dict[int, str]:
+    """For bare cluster numbers, in which small pieces cannot be told from clusters."""
+    largest = pd.Series(clusters[clusters >= 0]).value_counts().index[:MAX_NAMED]
+    names = Descriptions(graph, largest.get_indexer(clusters), len(largest)).names_by(largest.tolist())
+    return dict(zip(largest.tolist(), names, strict=True))

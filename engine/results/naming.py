@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 
 from engine.core import rounding
 from engine.core.graph import Graph
+from engine.core.scores import contingency
 from engine.core.shortening import shortened
 from engine.results.traits.table import RANGES
 from engine.results.traits.wording import LABEL, capitalised
@@ -20,6 +21,7 @@ NEARLY_ALL = 0.9
 MOST_OF_A_LABEL = 0.8
 MAX_NAME, MAX_PHRASE, MAX_MEMBER = 40, 36, 28  # characters
 LEADERS = 5
+SAME_CLUSTER = 0.5  # two clusters are the same one if they have more than this share of their nodes in common
 
 
 def inner_weights(graph: Graph, clusters: np.ndarray) -> np.ndarray:
@@ -43,7 +45,7 @@ def member_name(graph: Graph, node: int) -> str:
 
 
 def automatic_names(
-    traits: pd.DataFrame, sizes: np.ndarray, leaders: list[str], places: Mapping[int, str]
+    traits: pd.DataFrame, sizes: np.ndarray, leaders: list[str], places: Mapping[int, str], numbers: Sequence[int]
 ) -> list[str]:
     """`leaders` has each cluster's first member. A cluster in `places` is called after its place."""
     phrases = _phrases(traits, sizes)
@@ -54,8 +56,17 @@ def automatic_names(
             both = ", ".join([*phrases[cluster][:1], around[cluster]])
             names[cluster] = capitalised(both if len(both) <= MAX_NAME else around[cluster])
     for cluster in _repeated(names):
-        names[cluster] += f" ({cluster})"
+        names[cluster] += f" ({numbers[cluster]})"
     return names
+
+
+def same_clusters(now: np.ndarray, before: np.ndarray) -> dict[int, int]:
+    """The clusters that may take over a name, each with its former number. A negative number is no cluster."""
+    shared = contingency(now, before).tocoo()
+    (own, sizes), (former, former_sizes) = np.unique_counts(now), np.unique_counts(before)
+    is_same = shared.data > SAME_CLUSTER * (sizes[shared.row] + former_sizes[shared.col] - shared.data)
+    pairs = zip(own[shared.row[is_same]].tolist(), former[shared.col[is_same]].tolist(), strict=True)
+    return {cluster: earlier for cluster, earlier in pairs if min(cluster, earlier) >= 0}
 
 
 def _phrases(traits: pd.DataFrame, sizes: np.ndarray) -> list[list[str]]:

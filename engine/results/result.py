@@ -19,14 +19,13 @@ from engine.core.public import takes_settings
 from engine.core.scores import matches, score
 from engine.drawing import palette, plots
 from engine.drawing.settings import PaperSettings, PictureSettings
-from engine.results import cards
+from engine.results import cards, naming
 from engine.results.descriptions import Descriptions
 from engine.results.numbering import COUNT_NOTES, ISOLATED, count_notes, numbered
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SAME_CLUSTER = 0.5  # two clusters are the same one if they have more than this share of their nodes in common
 # Reserved even where a run lacks them, so that a user's column has one name under every method.
 NODE_COLUMNS = ("name", "label", "core", "kept")
 
@@ -253,13 +252,10 @@ class Result(Found):
 
     def names_following(self, before: "Result") -> dict[int, str]:
         """The names that the user gave in another run, for the clusters that are mostly the same here."""
-        names = {}
-        for cluster, former in self._matches(before).items():
-            if former in before.cluster_names:
-                now, then = self.clusters == cluster, before.clusters == former
-                if np.count_nonzero(now & then) > SAME_CLUSTER * np.count_nonzero(now | then):
-                    names[cluster] = before.cluster_names[former]
-        return names
+        if not before.cluster_names:
+            return {}
+        same = naming.same_clusters(*(np.where(run.is_main, run.clusters, -1) for run in (self, before)))
+        return {now: before.cluster_names[then] for now, then in same.items() if then in before.cluster_names}
 
     def _matches(self, before: "Result") -> dict[int, int]:
         both = self.is_main & before.is_main

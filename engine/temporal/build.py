@@ -47,6 +47,7 @@ def timeline(
     >>> len(days.periods), list(days.nodes)[:3]
     (8, ['period', 'node', 'cluster'])
     """
+    from engine.temporal.naming import first_names
     from engine.temporal.snapshot import Snapshot
     from engine.temporal.steadying import steady_clusters
 
@@ -89,7 +90,7 @@ def timeline(
         notes=tuple(notes),
     )
     if graph.tracks is None:
-        return days
+        return replace(days, trait_names=first_names(graph, clusters, portion(progress, 0.9, 1)))
     progress(Step(0.9, "Naming the clusters"))
     return replace(days, place_names=first_places(graph, table, clusters))
 

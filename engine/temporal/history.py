@@ -27,6 +27,7 @@ class History:
     happenings: pd.DataFrame  # the fields of `tracking.Event`, with `others` as text
     settings: dict[str, Any]
     place_names: tuple[str, ...] = ()  # by cluster, for vessels
+    trait_names: tuple[str, ...] = ()  # by cluster, for other nodes
     cluster_names: dict[int, str] = field(default_factory=dict)  # those that the user gave
     notes: tuple[str, ...] = ()
 
@@ -83,9 +84,8 @@ class Timeline(History):
     def name_of(self, cluster: int) -> str:
         if cluster < 0:
             return NO_CLUSTER
-        return self.cluster_names.get(cluster) or (
-            self.place_names[cluster] if self.place_names else f"Cluster {cluster}"
-        )
+        automatic = self.place_names or self.trait_names
+        return self.cluster_names.get(cluster) or (automatic[cluster] if automatic else f"Cluster {cluster}")
 
     def colouring(self, period: int) -> palette.Colouring:
         """Of the period at this position. After the clusters come the nodes in none, and then the absent ones."""

@@ -14,7 +14,9 @@ from engine.clustering.devices import automatic_device, prepare_device
 from engine.numerics import gpu, proof
 from engine.numerics.device import find_device, using
 from engine.numerics.leiden import checks as leiden_checks
+from engine.numerics.leiden.in_batches import InBatches
 from engine.numerics.ownership import GpuElsewhere, this_process
+from engine.partition.scan import scan
 from tests.graphs import planted
 
 CUDA = torch.device("cuda", 0)
@@ -53,7 +55,7 @@ def card(monkeypatch, tmp_path):
 
 
 def test_a_gpu_that_passes_is_used_with_its_kernels(card):
-    assert (find_device("auto"), attention.default_path(CUDA), prepare_device("auto", True)) == (CUDA, "gpu", [])
+    assert (find_device("auto"), attention.default_path(CUDA), prepare_device("auto", True, 10)) == (CUDA, "gpu", [])
     assert "Stand-in" in automatic_device()
 
 
@@ -71,8 +73,8 @@ def test_a_card_that_torch_has_no_kernels_for_leaves_the_run_to_the_cpu(card):
 def test_without_a_c_compiler_the_gpu_takes_the_plain_path(card):
     card.faults["fused_kernels"] = NO_COMPILER
     assert (find_device("auto"), attention.default_path(CUDA)) == (CUDA, "plain")
-    assert NO_COMPILER in prepare_device("auto", True)[0]
-    assert prepare_device("auto", False) == []
+    assert NO_COMPILER in prepare_device("auto", True, 10)[0]
+    assert prepare_device("auto", False, 10) == []
 
 
 def test_without_triton_the_gpu_takes_the_plain_path(card, monkeypatch):
@@ -88,7 +90,27 @@ def test_leiden_takes_the_gpu_for_a_large_graph_once_its_kernel_has_passed(card,
     card.faults["batched_leiden"] = "its partitions differ from the CPU's"
     gpu.fault_in(leiden_checks.batched_leiden, afresh=True)
     assert leiden_checks.device_for(large, CUDA) is None
-    assert "its partitions differ" in prepare_device("auto", True)[0]
+    assert "its partitions differ" in prepare_device("auto", False, large.nnz / 2)[0]
+    assert prepare_device("auto", True, small.nnz / 2) == []
+
+
+def test_a_graph_too_large_for_the_card_is_scanned_on_the_cpu(card, monkeypatch):
+    monkeypatch.setattr(leiden_checks, "MIN_ENTRIES", 0)
+    card.total_memory = 1000
+    assert leiden_checks.device_for(planted([20, 20]).adjacency, CUDA) is None
+
+
+def test_running_out_of_memory_in_the_scan_keeps_no_graph(card, monkeypatch):
+    graphs = []
+
+    def exhaust(graph, *_):
+        graphs.append(weakref.ref(graph))
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(InBatches, "merged", exhaust)
+    with pytest.raises(engine.InputError, match="GPU ran out of memory") as refusal, using("auto"):
+        scan((planted([20, 20]).adjacency,), 1, 0, torch.device("cpu"))
+    assert refusal.value and graphs and not any(graph() for graph in graphs)
 
 
 def fail(*_):

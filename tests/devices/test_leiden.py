@@ -16,6 +16,9 @@ from engine.partition import survey
 from tests.graphs import planted, with_pieces
 from tests.kernels import GPU, compiles_for_an_h100
 
+if GPU.type == "cuda":
+    pytest.importorskip("triton")
+
 
 @pytest.fixture(scope="module")
 def weights():

@@ -7,12 +7,11 @@ from dashboard import escape
 from dashboard.figures import evidence
 from dashboard.frame import controls, page, work, workspace
 from dashboard.frame.studies import Study
-from dashboard.parts import chart
+from dashboard.parts import chart, other_clusters
 from dashboard.views.compare import common, contenders
 from dashboard.views.compare.settings import CompareSettings
 from engine.core.graph import Graph
 from engine.core.scores import renumbered
-from engine.drawing import palette
 from engine.evidence.trials import Comparison
 from engine.jobs import Call
 
@@ -32,12 +31,12 @@ def show(graph: Graph) -> None:
     if comparison := study.outcome(stale_in=page.status_line()):
         st.markdown(escape.markdown(comparison.verdict))
         common.scoreboard(comparison, "methods")
-        _flows(comparison)
+        _flows(graph, comparison)
     elif not work.running(study.kind):
         st.caption("Press **Compare** to run each contender with several seeds, and see which finds the best clusters.")
 
 
-def _flows(comparison: Comparison) -> None:
+def _flows(graph: Graph, comparison: Comparison) -> None:
     names = list(comparison.clusters)
     if len(names) < 2:
         return
@@ -49,7 +48,10 @@ def _flows(comparison: Comparison) -> None:
         )
     numbers = workspace.colour_numbers(left)
     matched = renumbered(right, numbers)
-    figure = evidence.flows(palette.by_number(left, numbers), palette.by_number(right, matched))
+    figure = evidence.flows(
+        other_clusters.colouring(graph, left, numbers, "the first one's"),
+        other_clusters.colouring(graph, right, matched, "the second one's"),
+    )
     chart.show(figure, "flows", "Nodes from one clustering to another")
     moved = (matched != numbers).nonzero()[0]
     st.button(

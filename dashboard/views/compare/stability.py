@@ -8,14 +8,13 @@ import streamlit as st
 import engine
 from dashboard.frame import page, runs, work, workspace
 from dashboard.frame.studies import Study
-from dashboard.parts import downloads, networks, scores, tables
+from dashboard.parts import downloads, networks, other_clusters, scores, tables
 from dashboard.views.compare import common
 from engine.clustering.methods import METHODS
 from engine.core import rounding
 from engine.core.graph import Graph
 from engine.core.safe_csv import to_csv
 from engine.core.scores import CAPTIONS
-from engine.drawing import palette
 from engine.jobs import Call
 
 
@@ -44,7 +43,7 @@ def show(graph: Graph) -> None:
         unsettled = np.flatnonzero(nodes["agreement"] < 1)
         networks.coloured_network(
             graph,
-            palette.by_number(consensus, workspace.colour_numbers(consensus)),
+            other_clusters.colouring(graph, consensus, workspace.colour_numbers(consensus), "the vote's"),
             "consensus",
             stressed=unsettled,
             ring_means="The seeds disagree",

@@ -11,13 +11,17 @@ from engine.numerics.leiden.in_batches import InBatches
 from engine.numerics.leiden.in_turn import InTurn
 
 MIN_ENTRIES = 2_000_000  # a run makes a few thousand launches whatever its size, so a smaller graph stays on the CPU
+BYTES_AN_ENTRY = 160  # reckoned: two views, eight runs' merged graphs, and the sorting for one more
 NODES, CLIQUES = 120, 3  # so that a row takes more than one tile
 
 
 def device_for(weights: sparse.csr_array, device: torch.device) -> torch.device | None:
-    """What to give `Leiden`: a GPU if the graph is large and the kernel has passed its check there."""
-    is_worth_it = device.type == "cuda" and weights.nnz >= MIN_ENTRIES
-    return device if is_worth_it and not gpu.kernel_fault(batched_leiden) else None
+    """What to give `Leiden`: a GPU if the graph is large, fits the card, and the kernel has passed its check there."""
+    if device.type != "cuda" or weights.nnz < MIN_ENTRIES:
+        return None
+    # By its whole memory and not what is free, so that the same seed gives the same clusters.
+    fits = BYTES_AN_ENTRY * weights.nnz <= torch.cuda.get_device_properties(device).total_memory
+    return device if fits and not gpu.kernel_fault(batched_leiden) else None
 
 
 def batched_leiden(device: str) -> None:

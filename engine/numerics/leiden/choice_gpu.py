@@ -14,7 +14,8 @@ MIN_GAIN = tl.constexpr(in_turn.MIN_GAIN)
 
 
 def choose(nodes: torch.Tensor, *arguments: torch.Tensor | float) -> None:
-    _choose[(len(nodes),)](nodes, *arguments, num_warps=1)
+    with torch.cuda.device_of(nodes):  # Triton launches on the current device, of which each thread has its own
+        _choose[(len(nodes),)](nodes, *arguments, num_warps=1)
 
 
 # A batch is a slice of a longer tensor, and each alignment would otherwise be compiled apart.
@@ -33,7 +34,8 @@ def _choose(nodes, starts, columns, weights, strengths, labels, volumes, fences,
     links, own_links = tl.zeros((LANES,), tl.float32), tl.zeros((LANES,), tl.float32)
     for first in range(start, end, LANES):
         inside, others, weight, theirs = _tile(columns, weights, labels, first, end)
-        links += tl.sum(tl.where(groups[:, None] == theirs[None, :], weight[None, :], 0.0), 1)
+        # Summed along the first axis, which the compiler keeps within a thread.
+        links += tl.sum(tl.where(theirs[:, None] == groups[None, :], weight[:, None], 0.0), 0)
         own_links += tl.where(theirs == own, weight, 0.0)
 
     exact = tl.load(strengths + node)

@@ -3,10 +3,8 @@
 Sums by index are of numbers on one grid, which add exactly in any order. So a run repeats although they are atomic.
 """
 
-import contextlib
 import math
 import threading
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,7 +35,7 @@ class InBatches:
         return cls(starts, columns, weights, _on_a_grid(strengths))
 
     def moved(self, penalty: float, groups: np.ndarray, state: np.ndarray) -> np.ndarray:
-        with self._working():
+        with _one_at_a_time:
             random, labels = self._generator(state), self._tensor(groups)
             volumes, no_fences = self.volumes(labels, len(labels)), torch.zeros_like(labels)
             for _ in range(MAX_VISITS):
@@ -51,7 +49,7 @@ class InBatches:
 
     def refined(self, penalty: float, groups: np.ndarray, state: np.ndarray) -> np.ndarray:
         """A part is numbered after its first node, so that node's group fences it in."""
-        with self._working():
+        with _one_at_a_time:
             fences, (luck, batches) = self._tensor(groups), self._drawn(self._generator(state))
             parts, volumes = self._tensor(np.arange(len(groups), dtype=INDEX)), self.strengths.clone()
             is_alone = torch.ones_like(parts, dtype=torch.bool)
@@ -67,12 +65,10 @@ class InBatches:
             return _array(parts)
 
     def merged(self, parts: np.ndarray, n_parts: int) -> "InBatches | InTurn":
-        with self._working():
+        with _one_at_a_time:
             labels = self._tensor(parts)
-            rows = labels.repeat_interleave(self.starts.diff(), output_size=len(self.columns))
-            columns = labels.index_select(0, self.columns)
-            between = (rows != columns).nonzero()[:, 0]
-            pairs, places = (rows[between].long() * n_parts + columns[between]).unique(return_inverse=True)
+            between, keys = self._between_parts(labels, n_parts)
+            pairs, places = keys.unique(return_inverse=True)
             terms = _on_a_grid(self.weights[between].double())
             weights = terms.new_zeros(len(pairs)).index_add_(0, places, terms).float()
             firsts = torch.arange(n_parts + 1, device=pairs.device) * n_parts
@@ -107,6 +103,13 @@ class InBatches:
     def volumes(self, labels: torch.Tensor, size: int) -> torch.Tensor:
         return self.strengths.new_zeros(size).index_add_(0, labels, self.strengths)
 
+    def _between_parts(self, labels: torch.Tensor, n_parts: int) -> tuple[torch.Tensor, torch.Tensor]:
+        """Which entries join two parts, and a number for each one's pair of parts."""
+        rows = labels.repeat_interleave(self.starts.diff(), output_size=len(self.columns))
+        columns = labels.index_select(0, self.columns)
+        between = rows != columns
+        return between, rows[between].long().mul_(n_parts).add_(columns[between])
+
     def _join(self, nodes: torch.Tensor, best: torch.Tensor, labels: torch.Tensor, volumes: torch.Tensor) -> None:
         strengths = self.strengths[nodes]
         volumes.index_add_(0, labels[nodes], strengths, alpha=-1).index_add_(0, best, strengths)
@@ -123,12 +126,6 @@ class InBatches:
 
     def _tensor(self, groups: np.ndarray) -> torch.Tensor:
         return torch.tensor(groups.view(np.int32), device=self.starts.device)
-
-    @contextlib.contextmanager
-    def _working(self) -> Iterator[None]:
-        """Triton launches on the current device, of which each thread has its own."""
-        with _one_at_a_time, torch.cuda.device_of(self.starts):
-            yield
 
 
 def _on_a_grid(values: torch.Tensor) -> torch.Tensor:
