@@ -159,9 +159,16 @@ def test_a_timeline_is_saved_alone_or_with_a_run(days):
 def test_without_a_map_a_cluster_is_named_for_its_first_members_and_keeps_its_name_when_saved():
     shirts = pd.DataFrame({"node": [*A, *B, *C], "shirt": ["Red"] * 8 + ["Blue"] * 8 + ["Red"] * 8})
     days = engine.timeline(engine.Graph.from_pandas(cliques([A, B], [A, B], [B, C], [B, C]), shirts), 1)
-    assert [days.name_of(cluster) for cluster in range(days.n_clusters)] == ["Red", "Blue", "Red (2)"]
+    assert [days.name_of(cluster) for cluster in range(days.n_clusters)] == ["100% Red", "100% Blue", "100% Red (2)"]
     engine.save_timeline(days, file := io.BytesIO())
     assert engine.load_timeline(file).nodes.equals(days.nodes)
+
+
+def test_a_cluster_with_no_trait_is_named_for_a_node_that_stays_in_it():
+    days = engine.timeline(contacts(0)[0], "day")
+    for cluster, name in enumerate(days.trait_names):
+        stays = (days.clusters == cluster).sum(0)
+        assert stays[days.graph.ids == name.removeprefix("Around node ")] == [stays.max()]
 
 
 def test_the_command_writes_every_file(tmp_path, capsys):
@@ -169,5 +176,5 @@ def test_the_command_writes_every_file(tmp_path, capsys):
     assert main(["timeline", str(tmp_path / "contacts.csv"), "--every", "day", "--out", str(tmp_path / "out")]) == 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == set(FILES)
     assert list(pd.read_csv(tmp_path / "out" / "events.csv")["event"]) == ["merge"]
-    assert "2024-01-02  Around node 10 joins Around node 0" in capsys.readouterr().out
+    assert "2024-01-02  “Around node 10” joins “Around node 0”" in capsys.readouterr().out
     assert len(engine.timeline(engine.load_timeline(tmp_path / "out" / "timeline.zip").graph, "day").events) == 1

@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from dashboard import escape
 from dashboard.figures import style, tracks
+from engine.core.shortening import shortened
 from engine.drawing import alluvial, palette, sea
 from engine.geography.places import labels_in
 from engine.temporal.film import Film, Frame
@@ -62,16 +63,16 @@ def alluvial_diagram(days: Timeline, followed: int | None = None) -> go.Figure:
 
 
 def _block_label(days: Timeline, block: Any) -> dict[str, Any]:
-    """The first period's stand to the left, clear of the ribbons."""
-    side = 1 if block.period else -1
+    """The first period's stand to the left, clear of the ribbons. Later ones lie over them, on a backing."""
+    side, font = 1 if block.period else -1, {"size": 13, "weight": 600}
     return {
         "x": block.period + side * alluvial.BLOCK_WIDTH / 2,
         "y": block.middle,
-        "text": escape.plotly(days.name_of(block.cluster)[:30]),
+        "text": escape.plotly(shortened(days.name_of(block.cluster))),
         "xanchor": "left" if side > 0 else "right",
         "xshift": 4 * side,
         "showarrow": False,
-        "font": {"size": 13, "weight": 600},
+        **({"bgcolor": tracks.BACKING, "font": font | {"color": sea.INK}} if block.period else {"font": font}),
     }
 
 
@@ -194,9 +195,8 @@ def _names(days: Timeline, frame: Frame, period: int) -> dict[str, Any]:
     sizes = np.bincount(days.clusters[period] + 2)[frame.centres["cluster"].to_numpy(int) + 2]
     named = frame.centres.iloc[np.argsort(-sizes, kind="stable")[:MAX_NAMES]]
     longest = 24 if len(frame.centres) <= 9 else 11
-    names = [
-        name if len(name) <= longest else name[: longest - 1] + "…" for name in map(days.name_of, named["cluster"])
-    ]
+    whole = map(days.name_of, named["cluster"])
+    names = [shortened(name.removeprefix("Around ") if len(name) > longest else name, longest) for name in whole]
     return {
         "x": named["x"],
         "y": named["y"] + 0.04,

@@ -20,6 +20,7 @@ TILES = "https://tile.openstreetmap.org/{zoom}/{column}/{row}.png"
 TILES_CREDIT = "Tiles © OpenStreetMap contributors."
 TILES_ACROSS = 4
 MAX_TILE_ZOOM = 17
+BACKING = "rgba(255, 255, 255, 0.82)"  # of a label
 FEW = 10  # selected vessels, which are then drawn boldly
 
 
@@ -124,7 +125,7 @@ def spot_labels(spots: pd.DataFrame) -> list[dict[str, Any]]:
             "xanchor": "left" if spot.side > 0 else "right",
             "xshift": spot.side * (spot.size / 2 + 1),
             "showarrow": False,
-            "bgcolor": "rgba(255, 255, 255, 0.82)",
+            "bgcolor": BACKING,
             "font": {"color": sea.INK, "size": 13, "weight": 400 if spot.rank else 600},
         }
         for spot in spots[spots["label"] != ""].itertuples()

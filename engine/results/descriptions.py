@@ -1,6 +1,6 @@
 """What is worked out about a run's clusters when first asked for, whatever the user calls them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,13 +33,14 @@ class Descriptions:
     def names(self) -> list[str]:
         return self.names_by(range(self.k))
 
-    def names_by(self, numbers: Sequence[int]) -> list[str]:
-        """Clusters that nothing else tells apart get their `numbers` after their name."""
+    def names_by(self, numbers: Sequence[int], leaders: Iterable[int] | None = None) -> list[str]:
+        """With no trait, a cluster is named for its leader. If nothing else tells it apart, it gets its number too."""
+        leaders = (members[0] for members in self.leading_members) if leaders is None else leaders
         main = np.where(self.clusters < self.k, self.clusters, -1)
         places = {} if self.graph.tracks is None else place_names(self.graph, main)
-        leaders = [naming.member_name(self.graph, members[0]) for members in self.leading_members]
+        called = [naming.member_name(self.graph, node) for node in leaders]
         sizes = np.bincount(main[main >= 0], minlength=self.k)
-        return naming.automatic_names(self.traits, sizes, leaders, places, numbers)
+        return naming.automatic_names(self.traits, sizes, called, places, numbers)
 
 
 def names_of_largest(graph: Graph, clusters: np.ndarray) -> dict[int, str]:

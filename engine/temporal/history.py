@@ -189,7 +189,9 @@ class Timeline(History):
         return table if self.graph.names is None else table.assign(name=self.graph.names[node])
 
     def _described(self, event: str, cluster: int, others: tuple[int, ...]) -> str:
-        name, rest = self.name_of(cluster), " and ".join(map(self.name_of, others))
+        form = "“{}”" if self.trait_names else "{}"  # a phrase would run into the sentence
+        name, *names = (form.format(self.name_of(one)) for one in (cluster, *others))
+        rest = " and ".join(names)
         forms = {"birth": "{0} forms", "death": "{0} is gone", "merge": "{1} joins {0}", "split": "{1} leaves {0}"}
         told = forms[event].format(name, rest)
         return told if len(others) < 2 else f"{rest} {'join' if event == 'merge' else 'leave'} {name}"

@@ -54,6 +54,7 @@ def _flows(graph: Graph, comparison: Comparison) -> None:
     )
     chart.show(figure, "flows", "Nodes from one clustering to another")
     moved = (matched != numbers).nonzero()[0]
-    st.button(
-        f"Select the {len(moved):,} nodes that moved", on_click=workspace.select, args=(moved,), disabled=not len(moved)
-    )
+    if len(moved):
+        st.button(f"Select the {len(moved):,} nodes that moved", on_click=workspace.select, args=(moved,))
+    else:
+        st.caption("No node moved.")

@@ -41,16 +41,17 @@ def show(graph: Graph) -> None:
     picture, listing = st.columns([3, 2])
     with picture:
         unsettled = np.flatnonzero(nodes["agreement"] < 1)
+        colouring = other_clusters.colouring(graph, consensus, workspace.colour_numbers(consensus), "the vote's")
         networks.coloured_network(
             graph,
-            other_clusters.colouring(graph, consensus, workspace.colour_numbers(consensus), "the vote's"),
+            colouring,
             "consensus",
             stressed=unsettled,
             ring_means="The seeds disagree",
         )
         st.caption("Each node is in the cluster that most seeds gave it.")
     with listing:
-        tables.node_table(
-            nodes.assign(node=graph.display_names).sort_values("agreement", kind="stable"), graph, "agreement"
-        )
+        named = nodes.assign(node=graph.display_names, cluster_name=np.array(colouring.names)[colouring.groups])
+        listed = named[["node", "agreement", "cluster", "cluster_name"]].sort_values("agreement", kind="stable")
+        tables.node_table(listed, graph, "agreement")
         downloads.button("Download the consensus", "consensus.csv", work.on_demand(to_csv, nodes))
