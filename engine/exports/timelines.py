@@ -15,6 +15,7 @@ from engine.exports import pictures
 from engine.exports.saved import save_timeline
 from engine.temporal.history import Timeline
 
+BACKING = {"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 1.5}  # of a name
 MAX_TICKS = 10
 
 
@@ -37,7 +38,7 @@ def _alluvial(days: Timeline, *, kind: str) -> bytes:
         axes.bar(blocks["period"], blocks["nodes"], alluvial.BLOCK_WIDTH, blocks["top"], color=shades)
         for block in alluvial.labelled_blocks(blocks).itertuples():
             name = printable(shortened(days.name_of(block.cluster)))
-            axes.text(block.period + alluvial.BLOCK_WIDTH, block.middle, name, va="center", fontsize=8)
+            axes.text(block.period + alluvial.BLOCK_WIDTH, block.middle, name, va="center", fontsize=8, bbox=BACKING)
         ticks = np.arange(0, len(days.captions), len(days.captions) // MAX_TICKS + 1)
         axes.set_xticks(ticks, [days.captions[tick].replace(" ", "\n") for tick in ticks], fontsize=8)
         axes.set_yticks([])
