@@ -52,6 +52,6 @@ def show(graph: Graph) -> None:
         st.caption("Each node is in the cluster that most seeds gave it.")
     with listing:
         named = nodes.assign(node=graph.display_names, cluster_name=np.array(colouring.names)[colouring.groups])
-        listed = named[["node", "agreement", "cluster", "cluster_name"]].sort_values("agreement", kind="stable")
+        listed = named[["agreement", "node", "cluster", "cluster_name"]].sort_values("agreement", kind="stable")
         tables.node_table(listed, graph, "agreement")
         downloads.button("Download the consensus", "consensus.csv", work.on_demand(to_csv, nodes))
