@@ -13,6 +13,6 @@ def colouring(graph: Graph, clusters: np.ndarray, numbers: np.ndarray, whose: st
     """`numbers` are the nodes' places in the palette. Until their names are ready, clusters go by their own numbers."""
     names = dict(work.compute(f"Naming {whose} clusters", names_of_largest, graph, clusters) or {})
     if shown := workspace.result():
-        same = same_clusters(clusters, np.where(shown.is_main, shown.clusters, -1))
+        same = same_clusters(clusters, shown.main_clusters)
         names |= {cluster: shown.name_of(former) for cluster, former in same.items()}
     return palette.by_number(clusters, numbers, names)

@@ -4,7 +4,6 @@ from engine.explain.clusters import cluster_weights, members, profiles, subgraph
 from engine.explain.description import describe, summary
 from engine.explain.edges import noise_auc, ordered_matrix, suspect_edges
 from engine.explain.nodes import affinities, find_nodes, largest_affinities, typical_nodes, with_node_columns
-from engine.explain.places import main_clusters
 
 __all__ = [
     "affinities",
@@ -12,7 +11,6 @@ __all__ = [
     "describe",
     "find_nodes",
     "largest_affinities",
-    "main_clusters",
     "members",
     "noise_auc",
     "ordered_matrix",

@@ -10,7 +10,6 @@ from engine.core.cache import stage
 from engine.core.errors import InputError
 from engine.core.progress import Progress, Step, silent
 from engine.core.scores import contingency
-from engine.explain.places import main_clusters
 from engine.partition.levels import best_supported
 from engine.results.result import Result
 
@@ -85,7 +84,7 @@ def _level(result: Result, k: int) -> tuple[np.ndarray, pd.DataFrame]:
         "colour_number": level.colour_numbers or range(level.k),
         "members": [", ".join(graph.display_names[members]) for members in strongest],
     }
-    return main_clusters(level), pd.DataFrame(table)
+    return level.main_clusters, pd.DataFrame(table)
 
 
 def _parents(clusters: np.ndarray, above: np.ndarray) -> pd.DataFrame:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from engine import explain
 from engine.core.display import printable
 from engine.core.node_columns import joined, plain_table
 from engine.drawing import palette, sea
@@ -22,7 +21,7 @@ def picture(result: Result, *, kind: str) -> bytes:
 
     waters, colouring = _waters(result), palette.by_cluster(result)
     view = waters.view(np.flatnonzero(result.is_main), aspect=1.45)
-    scene = waters.scene(view, colouring, waters.hot_spots(explain.main_clusters(result)))
+    scene = waters.scene(view, colouring, waters.hot_spots(result.main_clusters))
     halo = [patheffects.withStroke(linewidth=2.5, foreground="white")]
 
     def draw(axes: Any) -> None:
@@ -66,7 +65,7 @@ def vessels(result: Result) -> bytes:
 
 
 def hot_spots(result: Result) -> bytes:
-    spots, colouring = _waters(result).hot_spots(explain.main_clusters(result)), palette.by_cluster(result)
+    spots, colouring = _waters(result).hot_spots(result.main_clusters), palette.by_cluster(result)
     names, colours = (np.array(part)[spots["cluster"].to_numpy(int)] for part in (colouring.names, colouring.colours))
     return _points(spots.assign(cluster_name=names, colour=colours))
 

@@ -28,7 +28,7 @@ def report(result: Result, umap: UmapSettings | None) -> bytes:
     ties = bridges(result)
     if has_map := result.graph.tracks is not None:
         figures = {"Where the clusters gather": maps.picture(result, kind="svg")} | figures
-        profiles = profiles.join(vessel_profiles(result.graph, explain.main_clusters(result)), on="cluster")
+        profiles = profiles.join(vessel_profiles(result.graph, result.main_clusters), on="cluster")
     templates = Environment(
         loader=PackageLoader("engine.exports"), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )

@@ -10,6 +10,8 @@ from collections.abc import Sequence
 import torch
 from torch.nn import functional
 
+from engine.numerics.rows import add_rows
+
 STEPS = 12
 MIN_SAMPLE, SAMPLE_PER_CLUSTER = 2_500, 25  # random starts are tried on a sample of a large graph
 MAX_SEEDED = 2**22  # a random start costs K² times the sample; with many clusters, fewer are tried
@@ -30,8 +32,10 @@ class Points:
     def centres_of(self, clusters: torch.Tensor, k: int) -> torch.Tensor:
         """From (runs, nodes). A product, since adding by index does not repeat exactly on a GPU."""
         if self.rows.is_cpu and k > MAX_BY_PRODUCT:
-            sums = [self.rows.new_zeros(k, self.rows.shape[1]).index_add_(0, run, self.rows) for run in clusters]
-            return functional.normalize(torch.stack(sums), dim=2, eps=1e-30)
+            sums = self.rows.new_zeros(len(clusters), k, self.rows.shape[1])
+            for of_run, run in zip(sums, clusters, strict=True):
+                add_rows(of_run, run, self.rows)
+            return functional.normalize(sums, dim=2, eps=1e-30)
         members = self.rows.new_zeros(len(clusters), k, len(self.rows))
         members.scatter_(1, clusters[:, None], 1.0)
         return functional.normalize(members @ self.rows, dim=2, eps=1e-30)

@@ -82,6 +82,11 @@ class Result(Found):
         return (self.clusters >= 0) & (self.clusters < self.k)
 
     @property
+    def main_clusters(self) -> np.ndarray:
+        """Each node's cluster, with −1 for small pieces and isolated nodes."""
+        return np.where(self.is_main, self.clusters, -1)
+
+    @property
     def is_embedded(self) -> np.ndarray:
         """True for the nodes that the method was given. At a low level, some of them may be in small pieces."""
         return self.is_main if self.embedding is None else self.is_main | self.embedding.any(1)
@@ -254,7 +259,7 @@ class Result(Found):
         """The names that the user gave in another run, for the clusters that are mostly the same here."""
         if not before.cluster_names:
             return {}
-        same = naming.same_clusters(*(np.where(run.is_main, run.clusters, -1) for run in (self, before)))
+        same = naming.same_clusters(self.main_clusters, before.main_clusters)
         return {now: before.cluster_names[then] for now, then in same.items() if then in before.cluster_names}
 
     def _matches(self, before: "Result") -> dict[int, int]:

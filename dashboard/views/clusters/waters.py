@@ -7,7 +7,6 @@ from dashboard import escape
 from dashboard.figures import clusters, tracks
 from dashboard.parts import chart
 from dashboard.views.data import vessel_map
-from engine import explain
 from engine.core import rounding
 from engine.drawing import palette
 from engine.geography import gathering
@@ -18,7 +17,7 @@ MAX_TYPES = 8
 
 def show(result: Result, cluster: int) -> None:
     graph, members = result.graph, np.flatnonzero(result.clusters == cluster)
-    spots = vessel_map.hot_spots(graph, explain.main_clusters(result))
+    spots = vessel_map.hot_spots(graph, result.main_clusters)
     shares = spots[spots["cluster"] == cluster].groupby("place", sort=False)["share"].sum()
     places = ", ".join(f"{place} ({rounding.share(share)})" for place, share in shares.items())
     st.markdown(f"**Where it meets:** {escape.markdown(places)}")

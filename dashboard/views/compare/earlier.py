@@ -15,7 +15,6 @@ from engine.core.graph import Graph
 from engine.core.scores import renumbered
 from engine.core.settings import Settings, setting
 from engine.drawing import palette
-from engine.explain import main_clusters
 from engine.results.result import Result
 
 MAX_ROWS = 5_000
@@ -62,7 +61,7 @@ def _differences(before: Result, after: Result, open_graph: Graph) -> None:
     if not len(one):
         st.info("These runs have no node in common that both put in a cluster. Nodes are matched by their ids.")
         return
-    numbers = np.array(before.colour_numbers or range(before.k))[main_clusters(before)[one]]
+    numbers = np.array(before.colour_numbers or range(before.k))[before.main_clusters[one]]
     matched = renumbered(after.clusters[other], numbers)
     moved = matched != numbers
     with scores.line("earlier"):

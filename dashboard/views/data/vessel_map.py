@@ -11,7 +11,6 @@ from dashboard import escape
 from dashboard.figures import tracks
 from dashboard.frame import workspace
 from dashboard.parts import chart
-from engine import explain
 from engine.core.cache import fingerprint
 from engine.core.graph import Graph
 from engine.drawing import palette, sea
@@ -60,7 +59,7 @@ def _waters(graph: Graph) -> sea.Waters:
 def _grouping(graph: Graph) -> tuple[palette.Colouring, np.ndarray]:
     """By cluster, or else by label; and each node's group, or −1 for those that are left over."""
     if workspace.is_current(graph) and (result := workspace.result()):
-        return palette.by_cluster(result), explain.main_clusters(result)
+        return palette.by_cluster(result), result.main_clusters
     colouring = palette.unclustered(graph)
     rest = len(colouring.names) - 1 if colouring.title else -1
     return colouring, np.where(colouring.groups == rest, -1, colouring.groups)
